@@ -1,0 +1,52 @@
+"""From one neuron to a network that untangles a spiral. To read the maths, start in `nn`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from spiralkit import datasets
+from spiralkit.datasets import Dataset
+from spiralkit.nn.gradcheck import gradient_check
+from spiralkit.nn.network import mlp
+from spiralkit.nn.optimizers import SGD, Adam
+from spiralkit.nn.training import Trainer
+
+if TYPE_CHECKING:
+    from spiralkit import labs, show
+    from spiralkit.exercises.checker import check, hint, solution
+    from spiralkit.labs.quiz import quiz
+
+__all__ = [
+    "SGD",
+    "Adam",
+    "Dataset",
+    "Trainer",
+    "check",
+    "datasets",
+    "gradient_check",
+    "hint",
+    "labs",
+    "mlp",
+    "quiz",
+    "show",
+    "solution",
+]
+
+# matplotlib and ipywidgets are slow to import, so they wait until something needs them.
+_HOMES = {
+    "check": "exercises.checker",
+    "hint": "exercises.checker",
+    "solution": "exercises.checker",
+    "quiz": "labs.quiz",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("labs", "show"):
+        return import_module(f"spiralkit.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"spiralkit.{_HOMES[name]}"), name)
+    raise AttributeError(f"spiralkit has no {name!r}. It has: {', '.join(__all__)}.")
+
+
+def __dir__() -> list[str]:
+    return __all__

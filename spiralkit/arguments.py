@@ -1,0 +1,64 @@
+"""Checks on arguments. Each error says what to change."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+Array = np.ndarray
+Choice = TypeVar("Choice")
+
+
+def whole(value: Any, name: str, least: int = 1) -> int:
+    """Return `value`, if it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+    return int(value)
+
+
+def amount(value: Any, name: str, below: float = math.inf) -> float:
+    """Return `value`, if it is a number from 0 up to, but not including, `below`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < below:
+        allowed = "0 or more" if below == math.inf else f"at least 0 and less than {below:g}"
+        raise ValueError(f"{name} must be a number, {allowed}, but it is {value!r}.")
+    return float(value)
+
+
+def choose(name: Any, kind: str, choices: Mapping[str, Choice]) -> Choice:
+    """Look up `name`, or list the names that exist."""
+    if not isinstance(name, str) or name not in choices:
+        known = ", ".join(map(repr, choices))
+        raise ValueError(f"There is no {kind} called {name!r}. Choose one of {known}.")
+    return choices[name]
+
+
+def numbers(values: Any, name: str) -> Array:
+    """Return `values` as an array, if it holds at least one number and all are finite."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "iuf":
+            array = array.astype(int if array.dtype == bool else float)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must hold only numbers, in rows of equal length.") from None
+    if array.size == 0:
+        raise ValueError(f"{name} is empty. Give it at least one example.")
+    if not np.isfinite(array).all():
+        row = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0, 0]
+        raise ValueError(f"{name} has NaN or infinity in row {row}. Remove it or fill it in.")
+    return array
+
+
+def rows(values: Any, name: str) -> Array:
+    """Return `values` as a table of finite numbers, with one example a row."""
+    array = numbers(values, name)
+    if array.ndim != 2:
+        raise ValueError(
+            f"{name} needs one example a row, shape (examples, features), but its shape is "
+            f"{array.shape}. Use {name}.reshape(1, -1) if it is one example, or "
+            f"{name}.reshape(len({name}), -1) if it is several."
+        )
+    return array

@@ -1,0 +1,61 @@
+"""Examples with their answers, and how to hold some of them back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from spiralkit.arguments import Array, amount, numbers, rows, whole
+from spiralkit.streams import stream
+
+
+@dataclass(eq=False, repr=False)
+class Dataset:
+    """`x` has one example a row. `y` has each one's class number, or a quantity to predict."""
+
+    x: Array
+    y: Array
+    class_names: tuple[str, ...] = ()
+    feature_names: tuple[str, ...] = ()
+    needs_scaling: bool = False  # True for columns in units of their own: a Trainer evens them out
+
+    def __post_init__(self) -> None:
+        self.x, self.y = rows(self.x, "x"), np.atleast_1d(numbers(self.y, "y"))
+        if len(self.x) != len(self.y):
+            raise ValueError(
+                f"x has {len(self.x)} rows but y has {len(self.y)}. Give each example one answer."
+            )
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def take(self, chosen: Any) -> Dataset:
+        """Return the examples at the chosen row numbers."""
+        return replace(self, x=self.x[chosen], y=self.y[chosen])
+
+    def sample(self, most: int | None) -> Dataset:
+        """Return at most `most` examples: a fair sample, and the same one every time."""
+        if most is None or len(self) <= whole(most, "The number of rows"):
+            return self
+        return self.take(stream(0, "split").permutation(len(self))[:most])
+
+    def split(self, share: float = 0.2, seed: int = 0) -> tuple[Dataset, Dataset]:
+        """Shuffle, and return (the rest, a held-out `share`). Both keep the class shares."""
+        count = round(amount(share, "The held-out share", below=1) * len(self))
+        if not 0 < count < len(self):
+            raise ValueError(
+                f"Holding out {share:g} of {len(self)} examples leaves one side empty. "
+                "Use more examples, or a share nearer 0.5."
+            )
+        order = stream(seed, "split").permutation(len(self))
+        # With the classes in runs, evenly spaced picks take the same share of each.
+        places = np.argsort(self.y[order], kind="stable") if self.y.ndim == 1 else slice(None)
+        held = np.zeros(len(self), dtype=bool)
+        picks = ((np.arange(count) + 0.5) * len(self) / count).astype(int)
+        held[np.arange(len(self))[places][picks]] = True
+        return self.take(order[~held]), self.take(order[held])
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {len(self):,} examples, {self.x.shape[1]} features each>"

@@ -1,0 +1,31 @@
+"""The record of a training run."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(repr=False)
+class History:
+    """One entry an epoch; entry 0 is before training.
+
+    Losses leave out the L2 penalty and have dropout off, so that the two can be compared.
+    A list stays empty when it has no meaning: without validation data, or accuracy for a quantity.
+    """
+
+    train_loss: list[float] = field(default_factory=list)
+    train_accuracy: list[float] = field(default_factory=list)
+    val_loss: list[float] = field(default_factory=list)
+    val_accuracy: list[float] = field(default_factory=list)
+    best_epoch: int = 0  # where the validation loss was lowest
+    stopped: str = ""  # why training ended before it was asked to, if it did
+
+    @property
+    def epochs(self) -> int:
+        return len(self.train_loss) - 1
+
+    def __repr__(self) -> str:
+        text = f"{self.epochs} epochs: training loss {self.train_loss[-1]:.3g}"
+        if self.val_loss:
+            text += f", validation loss {self.val_loss[-1]:.3g}"
+        if self.val_accuracy:
+            text += f", validation accuracy {self.val_accuracy[-1]:.0%}"
+        return f"{text}. {self.stopped}".rstrip()

@@ -1,0 +1,40 @@
+"""What may happen to x before the first layer: a change of units, then hand-made features."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from spiralkit.arguments import Array, choose
+
+FEATURES: dict[str, Callable[[Array, Array], Array]] = {
+    "x1": lambda x1, x2: x1,
+    "x2": lambda x1, x2: x2,
+    "x1^2": lambda x1, x2: x1 * x1,
+    "x2^2": lambda x1, x2: x2 * x2,
+    "x1*x2": lambda x1, x2: x1 * x2,
+    "sin(6*x1)": lambda x1, x2: np.sin(6 * x1),
+    "sin(6*x2)": lambda x1, x2: np.sin(6 * x2),
+}
+
+
+class Inputs:
+    """Turns rows as the user has them into rows as the first layer takes them."""
+
+    def __init__(self, features: Sequence[str] = ()) -> None:
+        for name in features:
+            choose(name, "feature", FEATURES)
+        self.features = tuple(features)
+        self.scaling: tuple[Array, Array] | None = None  # each column's centre and spread
+
+    def learn_scaling(self, x: Array) -> None:
+        """From now on, change units as it takes to give x's columns mean 0 and spread 1."""
+        varies = np.ptp(x, axis=0) > 0
+        self.scaling = x.mean(axis=0), np.where(varies, x.std(axis=0), 1.0)
+
+    def __call__(self, x: Array) -> Array:
+        if self.scaling is not None:
+            centre, spread = self.scaling
+            x = (x - centre) / spread
+        if self.features:
+            x = np.column_stack([FEATURES[name](*x.T) for name in self.features])
+        return x

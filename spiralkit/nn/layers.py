@@ -1,0 +1,44 @@
+"""A dense layer, forward and backward, and the mask that dropout lays over one.
+
+`a.dot(b)` is `a @ b`. NumPy starts it sooner, which shows on arrays as small as ours.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from spiralkit.arguments import Array
+
+
+class Dense:
+    """Every input feeds every output: z = x @ W + b.
+
+    The layer owns no numbers. It looks at its stretch of the network's flat `parameters` and
+    `gradient` vectors, so a change made through either view shows in both.
+    """
+
+    def __init__(self, inputs: int, outputs: int, parameters: Array, gradient: Array) -> None:
+        self.weights = parameters[:-outputs].reshape(inputs, outputs)
+        self.biases = parameters[-outputs:]
+        self.weight_gradient = gradient[:-outputs].reshape(inputs, outputs)
+        self.bias_gradient = gradient[-outputs:]
+
+    def forward(self, x: Array) -> Array:
+        z = x.dot(self.weights)  # (examples, outputs)
+        z += self.biases
+        return z
+
+    def find_gradients(self, x: Array, dz: Array) -> None:
+        """Given the loss's gradient for z, store its gradients for W and b."""
+        x.T.dot(dz, out=self.weight_gradient)  # (inputs, outputs)
+        np.add.reduce(dz, axis=0, out=self.bias_gradient)  # summed over the examples
+
+    def backward(self, dz: Array) -> Array:
+        """Given the loss's gradient for z, return its gradient for x."""
+        return dz.dot(self.weights.T)  # (examples, inputs)
+
+
+def dropout_mask(a: Array, rate: float, rng: np.random.RandomState) -> Array:
+    """Return 0 for each dropped activation, and for the rest a boost that keeps the average."""
+    kept = rng.random(a.shape) >= rate
+    return kept.astype(a.dtype) / (1.0 - rate)
