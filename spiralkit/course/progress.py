@@ -1,0 +1,127 @@
+"""What a learner has done so far, kept in the learner's own folder.
+
+Each kernel appends lines of JSON to a file of its own, and nothing is ever rewritten. So two
+kernels cannot collide, even on Windows or a network drive, and a kill or a damaged byte costs
+one line at most.
+"""
+
+import json
+import os
+import sys
+import threading
+import time
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+FORMAT = 1
+KINDS = ("passed", "mistake", "quiz", "goal")
+STATE = ".spiralkit"
+MANIFEST = f"{STATE}/lessons.json"
+FIRST_LESSON = "00_start_here.ipynb"
+
+_KERNEL = uuid.uuid4().hex[:16]
+_WRITING = threading.Lock()  # A lab's callback can run on another thread than the cell.
+
+
+@dataclass
+class Progress:
+    """Each set holds (lesson, name), except `mistakes`: (lesson, exercise, mistake)."""
+
+    passed: set[tuple[int, str]] = field(default_factory=set)
+    mistakes: set[tuple[int, str, str]] = field(default_factory=set)
+    answered: set[tuple[int, str]] = field(default_factory=set)
+    answered_right: set[tuple[int, str]] = field(default_factory=set)
+    goals: set[tuple[int, str]] = field(default_factory=set)
+    latest: tuple[float, int] | None = None  # When the learner last did something, and where.
+    unreadable: int = 0  # Lines and files that are damaged, or in another format.
+
+
+def is_on() -> bool:
+    """SPIRALKIT_PROGRESS decides. Without it, progress is on everywhere except under pytest."""
+    default = "off" if "PYTEST_VERSION" in os.environ else "on"
+    return os.environ.get("SPIRALKIT_PROGRESS", default) != "off"
+
+
+def enclosing(start: Path, marker: str = MANIFEST) -> Path | None:
+    """The nearest folder, at or above `start`, that holds `marker`."""
+    # Unlike Path.exists, os.path.exists answers False for a folder that may not be entered.
+    return next((at for at in (start, *start.parents) if os.path.exists(at / marker)), None)  # noqa: PTH110
+
+
+def learner_folder() -> Path:
+    """The folder that this kernel's notebook belongs to, wherever `os.chdir` has gone since."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    start = Path(shell.starting_dir) if shell else Path.cwd()
+    return enclosing(start) or enclosing(start, FIRST_LESSON) or start
+
+
+def state_folder(folder: Path) -> Path:
+    """Make the hidden folder for spiralkit's records. It tells git to ignore it."""
+    state = folder / STATE
+    state.mkdir(exist_ok=True)
+    if not (state / ".gitignore").exists():
+        (state / ".gitignore").write_bytes(b"*\n")
+    return state
+
+
+def record(kind: str, lesson: int, name: str, detail: str = "") -> None:
+    """Note one of `KINDS`. `detail` is a mistake's name, or "right" or "wrong" for a quiz."""
+    if not is_on():
+        return
+    # A check must give its verdict whether or not the verdict can be kept.
+    with suppress(Exception), _WRITING:
+        event = {"kind": kind, "lesson": lesson, "name": name, "detail": detail}
+        line = json.dumps({"format": FORMAT, "time": time.time(), **event})
+        with (state_folder(learner_folder()) / f"progress-{_KERNEL}.jsonl").open("ab") as file:
+            # The first line break parts this line from one that a full disk cut short.
+            file.write(f"\n{line}\n".encode())
+
+
+def read(folder: str | Path | None = None) -> Progress:
+    """The progress kept in `folder`, or in this kernel's own folder if progress is on."""
+    progress = Progress()
+    if folder is None and not is_on():
+        return progress
+    for path in Path(learner_folder() if folder is None else folder, STATE).glob("progress-*"):
+        try:
+            lines = path.read_bytes().splitlines()
+        except OSError:
+            progress.unreadable += 1
+            continue
+        for line in filter(None, lines):
+            progress.unreadable += not _add(progress, line)
+    return progress
+
+
+def _add(progress: Progress, line: bytes) -> bool:
+    """Add one stored line to `progress`, and say whether it made sense."""
+    try:
+        event = json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    match event:
+        case {
+            "format": version,
+            "time": float(when),
+            "kind": kind,
+            "lesson": int(lesson),
+            "name": str(name),
+            "detail": str(detail),
+        } if version == FORMAT and kind in KINDS and 0 < when < 1e10:
+            pass
+        case _:
+            return False
+    if kind == "passed":
+        progress.passed.add((lesson, name))
+    elif kind == "mistake":
+        progress.mistakes.add((lesson, name, detail))
+    elif kind == "goal":
+        progress.goals.add((lesson, name))
+    else:
+        progress.answered.add((lesson, name))
+        if detail == "right":
+            progress.answered_right.add((lesson, name))
+    progress.latest = max(progress.latest or (when, lesson), (when, lesson))
+    return True
