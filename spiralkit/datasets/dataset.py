@@ -10,6 +10,13 @@ import numpy as np
 from spiralkit.arguments import Array, amount, numbers, rows, whole
 from spiralkit.streams import stream
 
+MOST_NUMBERED_CLASSES = 10  # With more different values than this, numbers are a quantity.
+
+
+def looks_like_classes(y: Array) -> bool:
+    """Say whether numbers are more likely to be labels than amounts."""
+    return not (y % 1).any() and len(np.unique(y)) <= MOST_NUMBERED_CLASSES
+
 
 @dataclass(eq=False, repr=False)
 class Dataset:
@@ -20,6 +27,7 @@ class Dataset:
     class_names: tuple[str, ...] = ()
     feature_names: tuple[str, ...] = ()
     needs_scaling: bool = False  # True for columns in units of their own: a Trainer evens them out
+    notes: tuple[str, ...] = ()  # what was left out of the user's file, and why
 
     def __post_init__(self) -> None:
         self.x, self.y = rows(self.x, "x"), np.atleast_1d(numbers(self.y, "y"))
@@ -55,7 +63,20 @@ class Dataset:
         held = np.zeros(len(self), dtype=bool)
         picks = ((np.arange(count) + 0.5) * len(self) / count).astype(int)
         held[np.arange(len(self))[places][picks]] = True
+        if self.y.ndim == 1 and (self.class_names or looks_like_classes(self.y)):
+            self._keep_every_class(self.y[order], held)
         return self.take(order[~held]), self.take(order[held])
+
+    def _keep_every_class(self, labels: Array, held: Array) -> None:
+        """If a class is wholly held out, swap one of its rows for one of the commonest class."""
+        lost = np.setdiff1d(labels, labels[~held])
+        for label in lost:
+            kept, counts = np.unique(labels[~held], return_counts=True)
+            if counts.max() > 1:
+                held[np.argmax(~held & (labels == kept[counts.argmax()]))] = True
+                held[np.argmax(labels == label)] = False
+            elif self.class_names:
+                raise ValueError("That leaves a class with no training row. Hold out less.")
 
     def __repr__(self) -> str:
         return f"<Dataset of {len(self):,} examples, {self.x.shape[1]} features each>"

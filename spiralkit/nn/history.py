@@ -22,8 +22,13 @@ class History:
     def epochs(self) -> int:
         return len(self.train_loss) - 1
 
+    def cut_after(self, epoch: int) -> None:
+        for scores in (self.train_loss, self.train_accuracy, self.val_loss, self.val_accuracy):
+            del scores[epoch + 1 :]
+
     def __repr__(self) -> str:
-        text = f"{self.epochs} epochs: training loss {self.train_loss[-1]:.3g}"
+        text = f"{self.epochs} epoch{'s' * (self.epochs != 1)}: "
+        text += f"training loss {self.train_loss[-1]:.3g}"
         if self.val_loss:
             text += f", validation loss {self.val_loss[-1]:.3g}"
         if self.val_accuracy:

@@ -1,6 +1,7 @@
 """What may happen to x before the first layer: a change of units, then hand-made features."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,24 @@ FEATURES: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
+class Scaling(NamedTuple):
+    """A change of units that gives each column of some table mean 0 and spread 1."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def of(cls, table: Array) -> "Scaling":
+        varies = np.ptp(table, axis=0) > 0
+        return cls(table.mean(axis=0), np.where(varies, table.std(axis=0), 1.0))
+
+    def apply(self, table: Array) -> Array:
+        return (table - self.centre) / self.spread
+
+    def undo(self, table: Array) -> Array:
+        return table * self.spread + self.centre
+
+
 class Inputs:
     """Turns rows as the user has them into rows as the first layer takes them."""
 
@@ -24,17 +43,15 @@ class Inputs:
         for name in features:
             choose(name, "feature", FEATURES)
         self.features = tuple(features)
-        self.scaling: tuple[Array, Array] | None = None  # each column's centre and spread
+        self.scaling: Scaling | None = None
 
     def learn_scaling(self, x: Array) -> None:
         """From now on, change units as it takes to give x's columns mean 0 and spread 1."""
-        varies = np.ptp(x, axis=0) > 0
-        self.scaling = x.mean(axis=0), np.where(varies, x.std(axis=0), 1.0)
+        self.scaling = Scaling.of(x)
 
     def __call__(self, x: Array) -> Array:
         if self.scaling is not None:
-            centre, spread = self.scaling
-            x = (x - centre) / spread
+            x = self.scaling.apply(x)
         if self.features:
-            x = np.column_stack([FEATURES[name](*x.T) for name in self.features])
+            x = np.column_stack([FEATURES[name](*x.T.astype(float)) for name in self.features])
         return x

@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from spiralkit.arguments import Array
@@ -38,7 +40,14 @@ class Dense:
         return dz.dot(self.weights.T)  # (examples, inputs)
 
 
+class LiveArrays(list[Array]):
+    """A list in which `arrays[0] = new` fills the old array, since that is the one a layer uses."""
+
+    def __setitem__(self, index: Any, values: Any) -> None:
+        self[index][...] = values
+
+
 def dropout_mask(a: Array, rate: float, rng: np.random.RandomState) -> Array:
     """Return 0 for each dropped activation, and for the rest a boost that keeps the average."""
     kept = rng.random(a.shape) >= rate
-    return kept.astype(a.dtype) / (1.0 - rate)
+    return kept.astype(a.dtype) / float(1 - rate)

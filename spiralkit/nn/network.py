@@ -11,8 +11,8 @@ import numpy as np
 from spiralkit.arguments import Array, amount, choose, rows, whole
 from spiralkit.nn.activations import ACTIVATIONS, Activation, sigmoid
 from spiralkit.nn.initializers import STARTS, usual_start
-from spiralkit.nn.inputs import Inputs
-from spiralkit.nn.layers import Dense
+from spiralkit.nn.inputs import Inputs, Scaling
+from spiralkit.nn.layers import Dense, LiveArrays
 from spiralkit.nn.losses import softmax
 from spiralkit.streams import stream
 
@@ -31,6 +31,7 @@ class Network:
         self.activation = activation
         self.dropout = 0.0
         self.inputs = Inputs()
+        self.target_scaling: Scaling | None = None  # for a quantity in units of its own
         self.loss_name = "softmax_cross_entropy"  # says how to read the outputs; a Trainer sets it
         self.class_names: tuple[str, ...] = ()
         self.feature_names: tuple[str, ...] = ()
@@ -44,8 +45,14 @@ class Network:
         cuts = np.cumsum(counts)[:-1]
         stretches = np.split(self.parameters, cuts), np.split(self.gradient, cuts)
         self.layers = list(map(Dense, sizes, sizes[1:], *stretches))
-        self.weights = [layer.weights for layer in self.layers]
-        self.biases = [layer.biases for layer in self.layers]
+
+    @property
+    def weights(self) -> list[Array]:
+        return LiveArrays(layer.weights for layer in self.layers)
+
+    @property
+    def biases(self) -> list[Array]:
+        return LiveArrays(layer.biases for layer in self.layers)
 
     def forward(
         self, x: Array, mask_for: Callable[[Array], Array] | None = None
@@ -69,7 +76,7 @@ class Network:
             da = layer.backward(dz)
             if mask is not None:
                 da *= mask
-            dz = da * self.activation.slope(z, a)
+            dz = np.multiply(da, self.activation.slope(z, a), da)  # written over da, to save time
         self.layers[0].find_gradients(x, dz)
         return self.gradient
 
@@ -96,7 +103,7 @@ class Network:
     def probabilities(self, x: Any) -> Array:
         """Return the softmax of the logits; or, for yes-or-no outputs, the sigmoid of each."""
         if self.loss_name == "squared_error":
-            raise ValueError("Squared error trains quantities, not probabilities. Use net(x).")
+            raise ValueError("Squared error gives quantities, not probabilities. Use predict.")
         return softmax(self(x)) if self._picks_one else sigmoid(self(x))
 
     def predict(self, x: Any) -> Array:
@@ -107,7 +114,10 @@ class Network:
         """Turn raw outputs into answers, shaped like a dataset's `y`."""
         if self._picks_one:
             return logits.argmax(axis=1)
-        answers = logits if self.loss_name == "squared_error" else (logits > 0).astype(int)
+        if self.loss_name == "squared_error":
+            answers = self.target_scaling.undo(logits) if self.target_scaling else logits
+        else:
+            answers = (logits > 0).astype(int)
         return answers[:, 0] if self.sizes[-1] == 1 else answers
 
     @property
@@ -120,7 +130,7 @@ class Network:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.parameters[:] = state["parameters"]
-        views = ("parameters", "gradient", "layers", "weights", "biases")
+        views = ("parameters", "gradient", "layers")
         vars(self).update({name: value for name, value in state.items() if name not in views})
 
     def __repr__(self) -> str:

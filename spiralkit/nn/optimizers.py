@@ -9,7 +9,7 @@ from spiralkit.arguments import Array, amount
 
 
 class Optimizer(Protocol):
-    """Anything with a learning rate and a `step` can train a network."""
+    """Anything with a `rate`, a `step` and a `forget` can train a network."""
 
     rate: float
 
@@ -64,6 +64,6 @@ class Adam:
 
 def clip(gradient: Array, longest: float) -> None:
     """Shrink the gradient, in place, to a length of at most `longest`. Its direction stays."""
-    length = np.linalg.norm(gradient)
+    length = float(np.linalg.norm(gradient.astype(float, copy=False)))  # float32 can overflow
     if length > longest:
         gradient *= longest / length

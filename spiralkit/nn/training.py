@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 import warnings
+from copy import deepcopy
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from spiralkit.arguments import Array, amount, choose, whole
 from spiralkit.nn.history import History
+from spiralkit.nn.inputs import Scaling
 from spiralkit.nn.layers import dropout_mask
 from spiralkit.nn.losses import LOSSES
 from spiralkit.nn.network import Network
@@ -20,6 +23,9 @@ from spiralkit.streams import stream
 
 if TYPE_CHECKING:
     from spiralkit.datasets import Dataset
+
+# The trainer that last took each optimizer, by the optimizer's id.
+_HOLDERS: WeakValueDictionary[int, Trainer] = WeakValueDictionary()
 
 
 class Trainer:
@@ -55,18 +61,24 @@ class Trainer:
         self.check_settings()
         self.shuffle_stream, self.dropout_stream = stream(seed, "shuffle"), stream(seed, "dropout")
 
-        self._rows(train)  # A wrong shape is refused before the network is changed in any way.
+        sets = [train] if val is None else [train, val]
+        for data in sets:  # A wrong shape is refused before the network is changed in any way.
+            self._rows(data)
         net.loss_name = loss
         net.class_names = train.class_names or net.class_names
         net.feature_names = train.feature_names or net.feature_names
         if train.needs_scaling and net.inputs.scaling is None:
             net.inputs.learn_scaling(train.x)
-        self.optimizer.forget()
+        if train.needs_scaling and net.target_scaling is None and loss == "squared_error":
+            net.target_scaling = Scaling.of(train.y.reshape(len(train), -1))
+        self._take_optimizer()
 
         self._x, self._y = self._rows(train)
-        self._scored = [self._rows(data.sample(score_rows)) for data in (train, val) if data]
+        self._scored = [self._rows(data.sample(score_rows)) for data in sets]
         self._position = 0  # how many of this epoch's examples have been used
-        self._last_finite, self.best_parameters = net.parameters.copy(), net.parameters.copy()
+        self._waited = 0  # epochs since the validation loss last improved
+        self.best_parameters = net.parameters.copy()
+        self._safe = 0, self.best_parameters  # the last epoch that ended well, and its parameters
         self.history = History()
         with np.errstate(all="ignore"):
             self._record([self._score(x, y) for x, y in self._scored])
@@ -113,13 +125,22 @@ class Trainer:
         """Train for `epochs` more passes over the data, and return the history of the whole run."""
         self.check_settings()
         self.history.stopped = ""
-        with np.errstate(all="ignore"):  # Overflow is caught, and explained, at the epoch's end.
-            for _ in with_progress_bar(whole(epochs, "epochs", least=0)):
-                self.step()
-                while self._position:
+        if self._position == 0 and np.isfinite(self.net.parameters).all():
+            self._safe = self.history.epochs, self.net.parameters.copy()  # Keeps edits by hand.
+        try:
+            with np.errstate(all="ignore"):  # Overflow is caught and explained at the epoch's end.
+                for _ in with_progress_bar(whole(epochs, "epochs", least=0)):
                     self.step()
-                if self.history.stopped:
-                    break
+                    while self._position:
+                        self.step()
+                    if self.history.stopped:
+                        break
+        except KeyboardInterrupt:  # It can land anywhere, even halfway through an update.
+            epoch, parameters = self._safe
+            self.history.cut_after(epoch)
+            self._note_best()
+            self._go_back(parameters, f"Interrupted: the weights from epoch {epoch} are kept.")
+            raise
         if self.history.stopped.startswith("Training diverged"):
             warnings.warn(self.history.stopped, RuntimeWarning, stacklevel=2)
         return self.history
@@ -131,9 +152,10 @@ class Trainer:
 
     def check_settings(self) -> None:
         """Raise a ValueError for the first setting that makes no sense."""
-        if not hasattr(self.train, "sample") or not hasattr(self.val or self.train, "sample"):
+        given = self.train, self.train if self.val is None else self.val
+        if not all(hasattr(data, "needs_scaling") for data in given):
             raise ValueError("Wrap the arrays in a dataset: Trainer(net, sk.Dataset(x, y)).")
-        if not hasattr(self.optimizer, "rate"):
+        if not all(hasattr(self.optimizer, part) for part in ("rate", "step", "forget")):
             raise ValueError("optimizer must be one such as sk.SGD(0.1) or sk.Adam(0.001).")
         amount(self.optimizer.rate, "The learning rate")
         amount(self.net.dropout, "dropout", below=1)
@@ -146,9 +168,19 @@ class Trainer:
         if self.patience is not None and whole(self.patience, "patience") and self.val is None:
             raise ValueError("Early stopping watches validation data: Trainer(net, train, val).")
 
+    def _take_optimizer(self) -> None:
+        """An optimizer remembers one run. If another trainer has this one, leave it a copy."""
+        holder = _HOLDERS.get(id(self.optimizer))
+        if holder is not None and holder.optimizer is self.optimizer:
+            holder.optimizer = deepcopy(self.optimizer)
+        _HOLDERS[id(self.optimizer)] = self
+        self.optimizer.forget()
+
     def _rows(self, data: Dataset) -> tuple[Array, Array]:
-        x = self.net.prepare(data.x)
-        return x, as_targets(data.y, self.net.sizes[-1], self.loss.name).astype(x.dtype)
+        x, y = self.net.prepare(data.x), as_targets(data.y, self.net.sizes[-1], self.loss.name)
+        if self.net.target_scaling and self.loss.name == "squared_error":
+            y = self.net.target_scaling.apply(y)
+        return x, y.astype(x.dtype)
 
     def _score(self, x: Array, y: Array) -> tuple[float, float | None]:
         logits = self.net.logits(x)
@@ -173,25 +205,31 @@ class Trainer:
         scores = [self._score(x, y) for x, y in self._scored]
         if not (np.isfinite(parameters).all() and all(math.isfinite(loss) for loss, _ in scores)):
             self._go_back(
-                self._last_finite,
+                self._safe[1],
                 f"Training diverged in epoch {history.epochs + 1}: the numbers grew too large to "
-                f"hold. The weights from epoch {history.epochs} are kept. Try a lower learning rate.",
+                "hold. The last finite weights are kept. Try a lower learning rate.",
             )
             return
         self._record(scores)
-        self._last_finite = parameters.copy()
-        if self.val is None:
-            return
-        if history.val_loss[-1] < history.val_loss[history.best_epoch]:
-            history.best_epoch, self.best_parameters = history.epochs, self._last_finite
-        elif self.patience and history.epochs - history.best_epoch >= self.patience:
+        self._safe = history.epochs, parameters.copy()
+        self._waited += 1
+        self._note_best()
+        if self.patience and self._waited >= self.patience:
             self._go_back(
                 self.best_parameters,
                 f"Stopped early: validation loss was lowest at epoch {history.best_epoch}, "
                 "and the weights from that epoch are restored.",
             )
 
+    def _note_best(self) -> None:
+        losses = self.history.val_loss
+        if losses and losses[-1] < losses[self.history.best_epoch]:
+            self.history.best_epoch, self.best_parameters = self._safe
+            self._waited = 0
+
     def _go_back(self, parameters: Array, reason: str) -> None:
-        self.net.parameters[:] = self._last_finite = parameters
+        self.net.parameters[:] = parameters
+        self._safe = self.history.epochs, parameters
+        self._position = self._waited = 0
         self.optimizer.forget()
         self.history.stopped = reason
