@@ -20,6 +20,7 @@ KINDS = ("passed", "mistake", "quiz", "goal")
 STATE = ".spiralkit"
 MANIFEST = f"{STATE}/lessons.json"
 FIRST_LESSON = "00_start_here.ipynb"
+LARGEST_FILE = 50_000_000
 
 _KERNEL = uuid.uuid4().hex[:16]
 _WRITING = threading.Lock()  # A lab's callback can run on another thread than the cell.
@@ -86,6 +87,9 @@ def read(folder: str | Path | None = None) -> Progress:
         return progress
     for path in Path(learner_folder() if folder is None else folder, STATE).glob("progress-*"):
         try:
+            # Opening a pipe would wait for ever, and no kernel writes this much.
+            if not path.is_file() or path.stat().st_size > LARGEST_FILE:
+                raise OSError
             lines = path.read_bytes().splitlines()
         except OSError:
             progress.unreadable += 1

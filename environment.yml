@@ -1,0 +1,19 @@
+# From this folder:  conda env create -f environment.yml && conda activate spiralkit && spiralkit
+name: spiralkit
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.18
+  - ipywidgets>=8.1.5
+  - jupyterlab>=4.6
+  - matplotlib-base>=3.10
+  - nbval>=0.11
+  - numpy>=2.1
+  - packaging>=24
+  - pillow>=10.4
+  - threadpoolctl>=3.5
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,117 @@
+"""The `spiralkit` command.
+
+Each action imports what it needs when it runs, so that `doctor` works in a broken environment.
+"""
+
+import argparse
+import io
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from spiralkit.course import folder
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    words = sys.argv[1:] if argv is None else argv
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words = ["start", *words]
+    parser = _parser()
+    options, unknown = parser.parse_known_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A learner's name may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if unknown and options.action is not _start:
+        parser.error(f"unrecognised arguments: {' '.join(unknown)}")
+    options.for_jupyterlab = unknown
+    try:
+        return options.action(options) or 0
+    except (ValueError, OSError) as error:
+        print(f"spiralkit: {error}", file=sys.stderr)
+    except ImportError as error:
+        print(f"spiralkit: {error}. For the cure, run: spiralkit doctor", file=sys.stderr)
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="spiralkit", description="A course in neural networks. With no action: start."
+    )
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+    usual = f"default: the learner's folder that you are in, or else ./{folder.DEFAULT}"
+
+    def add(action: Callable[[argparse.Namespace], int | None]) -> argparse.ArgumentParser:
+        name, summary = action.__name__.strip("_"), action.__doc__
+        subparser = actions.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(action=action)
+        return subparser
+
+    start = add(_start)
+    start.usage = "spiralkit start [FOLDER] [JupyterLab's flags]"
+    start.epilog = f"FOLDER's {usual}. Flags such as --no-browser and --port=9000 are passed on."
+    add(_init).add_argument("folder", metavar="FOLDER", nargs="?", help=usual)
+    reset = add(_reset)
+    reset.add_argument("lesson", metavar="LESSON", help="a number or a name: 6, playground")
+    reset.add_argument("--folder", help=usual)
+    add(_doctor).add_argument("folder", metavar="FOLDER", nargs="?", help=usual)
+    add(_solutions).add_argument("folder", metavar="FOLDER", help="a new folder")
+    report = add(_report)
+    report.add_argument("folders", metavar="FOLDER", nargs="+", help="learners' folders")
+    report.add_argument("--csv", metavar="FOLDER", type=Path, help="also write the tables here")
+    return parser
+
+
+def _start(options: argparse.Namespace) -> None:
+    """Copy the lessons to your folder and open them in JupyterLab."""
+    from spiralkit.course import launch
+
+    launch.start(options.for_jupyterlab)
+
+
+def _init(options: argparse.Namespace) -> None:
+    """Copy or refresh the lessons, and open nothing."""
+    from spiralkit.course.lessons import NOTEBOOKS
+
+    root = folder.locate(options.folder)
+    print("\n".join(folder.prepare(root, NOTEBOOKS)) or f"{root} is up to date.")
+
+
+def _reset(options: argparse.Namespace) -> None:
+    """Get a fresh copy of a lesson, keeping yours as a backup."""
+    from spiralkit.course.lessons import NOTEBOOKS
+
+    print(folder.reset(folder.locate(options.folder), NOTEBOOKS, options.lesson))
+
+
+def _doctor(options: argparse.Namespace) -> int:
+    """Check the set-up, and say how to mend it."""
+    from spiralkit.course import doctor
+
+    return 0 if doctor.examine(folder.locate(options.folder)) else 1
+
+
+def _solutions(options: argparse.Namespace) -> None:
+    """Write the lessons with every exercise solved."""
+    import nbformat
+
+    from spiralkit.course.lessons import NOTEBOOKS, solved
+
+    root = folder.locate(options.folder)
+    answers = {
+        path.name: nbformat.writes(solved(path)).encode() for path in NOTEBOOKS.glob("*.ipynb")
+    }
+    folder.write_solutions(root, NOTEBOOKS, answers)
+    print(f"The solved notebooks are in {root}")
+
+
+def _report(options: argparse.Namespace) -> int:
+    """Show how a class is getting on."""
+    from spiralkit.course import report
+
+    learners, problems = report.gather(options.folders)
+    tables = report.tabulate(learners, problems)
+    print("\n\n".join(map(report.as_text, tables)))
+    if options.csv:
+        report.write_csv(tables, options.csv)
+    return 1 if problems else 0

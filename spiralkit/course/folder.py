@@ -1,0 +1,168 @@
+"""The learner's own copy of the course: making it, refreshing it and resetting a lesson.
+
+A manifest remembers what each file was when it was copied. Comparing with that tells a lesson
+that the learner has edited from one that the course has changed since.
+"""
+
+import hashlib
+import itertools
+import json
+import uuid
+from pathlib import Path
+
+from spiralkit.course import progress
+
+DEFAULT = "my-spiralkit"
+FORMAT = 1
+
+
+def locate(named: str | Path | None = None) -> Path:
+    """The folder named, or else the learner's folder that we are in, or else ./my-spiralkit."""
+    if named is not None:
+        return Path(named).expanduser().resolve()
+    return progress.enclosing(Path.cwd()) or Path.cwd() / DEFAULT
+
+
+def course_files(notebooks: Path) -> dict[str, bytes]:
+    """What a learner gets from `notebooks`, by its path in their folder."""
+    paths = [*notebooks.glob("*.ipynb"), *filter(Path.is_file, notebooks.glob("images/*"))]
+    return {path.relative_to(notebooks).as_posix(): path.read_bytes() for path in sorted(paths)}
+
+
+def prepare(folder: Path, notebooks: Path) -> list[str]:
+    """Bring `folder` up to date without losing anything. Returns what to tell the learner."""
+    _claim(folder, notebooks)
+    manifest = _read_manifest(folder)
+    news, copied = [], 0
+    for name, fresh in course_files(notebooks).items():
+        path, given, latest = folder / name, manifest.get(name, {}), _digests(fresh)
+        if not path.exists():
+            _write(path, fresh)
+            copied += name.endswith(".ipynb")
+        elif given == latest:
+            continue
+        elif (theirs := _digests(path.read_bytes()))["cells"] == given.get("cells"):
+            # Running a lesson is not editing it, but the outputs may still matter to someone.
+            kept = "" if theirs == given else f" Your last run is in {_back_up(folder, name)}."
+            _write(path, fresh)
+            news.append(f"Updated {name}.{kept}")
+        elif theirs["cells"] != latest["cells"]:
+            if given.get("cells") != latest["cells"]:
+                news.append(
+                    f"Kept your {name}, which has your edits. For the course's latest version, "
+                    f"run: spiralkit reset {name.removesuffix('.ipynb')}"
+                )
+            continue
+        manifest[name] = latest
+    _write_manifest(folder, manifest)
+    if copied:
+        news.insert(0, f"Copied {copied} notebook{'s' * (copied > 1)} to {folder}")
+    return news
+
+
+def outdated(folder: Path, notebooks: Path) -> list[str]:
+    """The notebooks in `folder` that began as an earlier version than the course has now."""
+    manifest = _read_manifest(folder)
+    return [
+        path.name
+        for path in sorted(notebooks.glob("*.ipynb"))
+        if path.name in manifest
+        and manifest[path.name].get("cells") != _digests(path.read_bytes())["cells"]
+    ]
+
+
+def reset(folder: Path, notebooks: Path, lesson: str) -> str:
+    """Give a fresh copy of `lesson`, a number or a name, and keep the old one as a backup."""
+    files = course_files(notebooks)
+    wanted = lesson.zfill(2).removesuffix(".ipynb")
+    stems = {name.removesuffix(".ipynb"): name for name in files}
+    name = next((stems[stem] for stem in stems if wanted in (stem, stem.split("_")[0])), None)
+    if name is None:
+        choices = ", ".join(stem for stem in stems if stems[stem] != stem)
+        raise ValueError(f"There is no lesson {lesson!r}. Give a number or one of: {choices}.")
+    if not (folder / progress.MANIFEST).exists():
+        raise ValueError(
+            f"{folder} is not a learner's folder. Run this in yours, or name it with --folder."
+        )
+    path = folder / name
+    differs = path.exists() and path.read_bytes() != files[name]
+    kept = f" Your old copy is in {_back_up(folder, name)}." if differs else ""
+    _write(path, files[name])
+    _write_manifest(folder, _read_manifest(folder) | {name: _digests(files[name])})
+    return f"{name} is fresh.{kept} If it is open in JupyterLab, close its tab and open it again."
+
+
+def write_solutions(folder: Path, notebooks: Path, solved: dict[str, bytes]) -> None:
+    """Write the course to `folder` with the `solved` notebooks in place of the blank ones."""
+    blanks = course_files(notebooks)
+    files = blanks | solved
+    for name, content in files.items():
+        path = folder / name
+        if path.exists() and _digests(path.read_bytes())["cells"] != _digests(content)["cells"]:
+            raise ValueError(f"That would replace {path}. Name a new folder for the solutions.")
+    _claim(folder, notebooks)
+    for name, content in files.items():
+        if not (folder / name).exists():
+            _write(folder / name, content)
+    # A manifest makes this a folder of its own, so that running a solution never counts as the
+    # progress of a learner's folder around it, and starting here leaves the answers in place.
+    _write_manifest(folder, {name: _digests(blanks[name]) for name in blanks})
+
+
+def _claim(folder: Path, notebooks: Path) -> None:
+    if folder.resolve() == notebooks.resolve():
+        raise ValueError(f"{folder} holds the course's originals. Name another folder.")
+    if folder.is_file():
+        raise ValueError(f"{folder} is a file. Name a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def _digests(content: bytes) -> dict[str, str]:
+    """One digest of the whole file, and one of only what a person types into a notebook."""
+    try:
+        cells = [
+            (cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None)
+            for cell in json.loads(content)["cells"]
+            if cell["source"]  # Shift+Enter on the last cell adds an empty one.
+        ]
+        typed = json.dumps(cells, sort_keys=True).encode()
+    except (ValueError, LookupError, TypeError):  # An image, or a damaged notebook.
+        typed = content
+    return {"file": hashlib.sha256(content).hexdigest(), "cells": hashlib.sha256(typed).hexdigest()}
+
+
+def _read_manifest(folder: Path) -> dict[str, dict[str, str]]:
+    """With no manifest to go by, every file that differs from the course's counts as edited."""
+    try:
+        stored = json.loads((folder / progress.MANIFEST).read_bytes())
+        files = stored["files"] if stored["format"] == FORMAT else {}
+        return {name: dict(files[name]) for name in files}
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
+
+
+def _write_manifest(folder: Path, files: dict[str, dict[str, str]]) -> None:
+    if files != _read_manifest(folder):  # So that a finished folder opens even if read-only.
+        progress.state_folder(folder)
+        stored = json.dumps({"format": FORMAT, "files": files}, indent=1)
+        _write(folder / progress.MANIFEST, stored.encode())
+
+
+def _back_up(folder: Path, name: str) -> str:
+    """Copy a file into backups/ under the first number that is free."""
+    path = folder / name
+    names = (f"backups/{path.stem}.{number}{path.suffix}" for number in itertools.count(1))
+    backup = next(name for name in names if not (folder / name).exists())
+    _write(folder / backup, path.read_bytes())
+    return backup
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Write all of `content` or none of it. Half a lesson would pass for an edited one."""
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex[:8]}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

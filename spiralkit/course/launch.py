@@ -1,0 +1,73 @@
+"""Open JupyterLab on a learner's folder, on their own computer or under JupyterHub."""
+
+import os
+from pathlib import Path
+
+from jupyter_server.serverapp import ServerApp
+from jupyterlab.labapp import LabApp
+from traitlets.config.loader import KVArgParseConfigLoader
+
+from spiralkit.course import folder, lessons, progress
+
+ENVIRONMENT = {
+    # These networks are too small to gain from BLAS threads, which then fight over the cores.
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Otherwise a "python3" kernel that another environment once registered can hide ours.
+    "JUPYTER_PREFER_ENV_PATH": "1",
+}
+SETTINGS = {
+    "JupyterApp.config_file": str(Path(__file__).with_name("server.py")),
+    "LabApp.default_url": f"/lab/tree/{progress.FIRST_LESSON}",
+    # These three would otherwise call on the internet.
+    "LabApp.news_url": "None",
+    "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    "LabApp.extension_manager": "readonly",
+}
+ON_OWN_COMPUTER = {
+    "ServerApp.ip": "127.0.0.1",
+    "ServerApp.allow_root": "True",
+    # Routine messages would bury the address to open, and any news of the learner's files.
+    "Application.log_level": "WARN",
+}
+
+
+def start(arguments: list[str]) -> None:
+    """Run JupyterLab in this process, so in this environment. `arguments`: a folder and flags."""
+    # Only JupyterLab's own parser knows whether the word after a flag belongs to it.
+    flags, aliases = ServerApp(aliases=ServerApp.aliases | LabApp.aliases).flatten_flags()
+    parser = KVArgParseConfigLoader(arguments, aliases=aliases, flags=flags)
+    chosen, named = parser.load_config(), parser.extra_args
+    if len(named) > 1:
+        raise ValueError(f"Name one folder, not {named}. A name with spaces needs quotes.")
+    root = folder.locate(*named)
+    overridden = {name for section in chosen.values() for name in section}
+    options = _prepare(root, ON_OWN_COMPUTER, overridden)
+    print(f"Opening JupyterLab in {root}. To stop it, press Ctrl+C twice.", flush=True)
+    LabApp.launch_instance([*options, *(word for word in arguments if word not in named)])
+
+
+def start_for_hub() -> None:
+    """Run one learner's server for JupyterHub. This is their process, with only their rights."""
+    from jupyterhub.singleuser import main
+
+    main(_prepare(Path.home() / folder.DEFAULT, {}, set()))
+
+
+def _prepare(root: Path, more: dict[str, str], overridden: set[str]) -> list[str]:
+    """Get the folder and the environment ready, and return the server's options."""
+    for line in folder.prepare(root, lessons.NOTEBOOKS):
+        print(line, flush=True)
+    os.environ.update(ENVIRONMENT)
+    settings = SETTINGS | more | {"ServerApp.root_dir": str(root)}
+    return [
+        f"--{name}={value}"
+        for name, value in settings.items()
+        if name.split(".")[1] not in overridden
+    ]
+
+
+if __name__ == "__main__":
+    start_for_hub()

@@ -1,0 +1,149 @@
+"""Each test builds a real virtual environment out of links to this one, and breaks it."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from spiralkit.course import doctor
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links")
+KERNEL = "Kernel and JupyterLab share an environment"
+
+
+class Environment:
+    def __init__(self, root):
+        self.root, self.prefix, self.folder = root, root / "env", root / "my-spiralkit"
+        venv.create(self.prefix, symlinks=True)
+        [self.packages] = self.prefix.glob("lib/*/site-packages")
+        self.jupyter = self.prefix / "share/jupyter"
+        ours = Path(sys.prefix, "share/jupyter")
+        self.borrow(Path(sysconfig.get_path("purelib")), self.packages)
+        self.borrow(ours / "labextensions", self.jupyter / "labextensions")
+        self.register(self.jupyter, "python")
+        self.folder.mkdir()
+        self.variables = {"HOME": str(root), "PATH": os.environ["PATH"], "OMP_NUM_THREADS": "1"}
+
+    def borrow(self, source, destination):
+        destination.mkdir(parents=True, exist_ok=True)
+        for path in source.iterdir():
+            (destination / path.name).symlink_to(path)
+
+    def remove(self, *patterns):
+        for pattern in patterns:
+            for link in self.packages.glob(pattern):
+                link.unlink()
+
+    def register(self, data, python):
+        (data / "kernels/python3").mkdir(parents=True, exist_ok=True)
+        argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        spec = {"argv": argv, "display_name": "Python", "language": "python"}
+        (data / "kernels/python3/kernel.json").write_text(json.dumps(spec))
+
+    def run(self, *command):
+        return subprocess.run(
+            command, env=self.variables, cwd=self.root, capture_output=True, text=True
+        )
+
+    def doctor(self, before=()):
+        """What the doctor says under each heading that failed."""
+        said = self.run(*before, self.prefix / "bin/python", "-m", "spiralkit", "doctor")
+        assert said.stderr == ""
+        failures = re.findall(r"^FAIL  (.*)\n((?:      .*\n)+)", said.stdout, re.MULTILINE)
+        assert said.returncode == bool(failures)
+        assert all("Cure: " in text for _, text in failures)
+        return {title.replace(f" {self.folder}", ""): text for title, text in failures}
+
+
+@pytest.fixture
+def environment(tmp_path):
+    return Environment(tmp_path)
+
+
+def test_missing_old_foreign_and_hidden_things(environment):
+    environment.remove("matplotlib", "matplotlib-*", "ipywidgets-*")
+    (environment.packages / "ipywidgets-7.7.1.dist-info").mkdir()
+    (environment.packages / "ipywidgets-7.7.1.dist-info/METADATA").write_text("Version: 7.7.1")
+    (environment.jupyter / "labextensions/anywidget").unlink()
+    elsewhere = environment.root / "elsewhere"
+    environment.register(elsewhere, sys.executable)
+    environment.variables["JUPYTER_PATH"] = str(elsewhere)
+    (environment.folder / "random.py").touch()
+    (environment.folder / "notes.py").touch()
+    (environment.folder / "03_loss.ipynb").write_text('{"cells": [')
+
+    faults = environment.doctor()
+    assert list(faults) == ["Packages", KERNEL, "Widget extensions", "Folder"]
+    assert "matplotlib is not installed" in faults["Packages"]
+    assert "ipywidgets 7.7.1 is installed" in faults["Packages"]
+    assert re.search(r'pip install.* "matplotlib>=', faults["Packages"])
+    assert f"would run in {sys.prefix}," in faults[KERNEL]
+    assert f"rename the folder {elsewhere}/kernels/python3" in faults[KERNEL]
+    assert '--force-reinstall "anywidget"' in faults["Widget extensions"]
+    assert "hides the real random" in faults["Folder"]
+    assert "notes" not in faults["Folder"]
+    assert "spiralkit reset 03" in faults["Folder"]
+
+
+def test_broken_things_and_that_their_cures_work(environment, unprivileged):
+    environment.remove("matplotlib")
+    (environment.packages / "matplotlib.py").write_text("raise ImportError('DLL load failed')")
+    environment.register(environment.jupyter, environment.root / "deleted/bin/python")
+    settings = environment.prefix / "etc/jupyter/labconfig/page_config.json"
+    settings.parent.mkdir(parents=True)
+    settings.write_text('{"disabledExtensions": {"anywidget": true}}')
+    environment.folder.chmod(0o555)
+
+    faults = environment.doctor(unprivileged)
+    assert "matplotlib does not load: DLL load failed" in faults["Packages"]
+    assert "kernel does not start" in faults[KERNEL]
+    assert "anywidget is switched off" in faults["Widget extensions"]
+    assert "Nothing can be saved" in faults["Folder"]
+
+    shutil.copytree(
+        Path(sys.prefix, "share/jupyter/lab/static"),
+        environment.jupyter / "lab/static",
+        ignore=lambda _, names: set(names) - {"package.json"},
+    )
+    for heading in (KERNEL, "Widget extensions"):
+        cure = environment.run(*shlex.split(faults[heading].split("Cure: ")[1]))
+        assert cure.returncode == 0, cure.stderr
+    environment.remove("matplotlib.py")
+    (environment.packages / "matplotlib").symlink_to(
+        Path(sysconfig.get_path("purelib"), "matplotlib")
+    )
+    environment.folder.chmod(0o755)
+    assert environment.doctor(unprivileged) == {}
+
+
+def test_without_jupyter_start_points_to_the_doctor(environment):
+    environment.remove("jupyter*")
+    started = environment.run(environment.prefix / "bin/python", "-m", "spiralkit")
+    assert started.returncode == 1
+    assert started.stderr.endswith("run: spiralkit doctor\n")
+    assert "jupyterlab is not installed" in environment.doctor()["Packages"]
+
+
+def test_the_check_in_a_kernel(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(doctor.progress, "learner_folder", lambda: tmp_path)
+    doctor.check_setup()
+    assert capsys.readouterr() == (
+        "All set: Python, the packages, the widgets and your folder.\n",
+        "",
+    )
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "numpy.py").touch()
+    monkeypatch.setattr(doctor, "OLDEST_PYTHON", (4, 0))
+    doctor.check_setup()
+    said = capsys.readouterr().out
+    assert "under Python 4.0 or later" in said
+    assert "hides the real numpy" in said
+    assert "All set" not in said
