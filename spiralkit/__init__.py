@@ -9,6 +9,7 @@ from spiralkit.nn.gradcheck import gradient_check
 from spiralkit.nn.network import mlp
 from spiralkit.nn.optimizers import SGD, Adam
 from spiralkit.nn.training import Trainer
+from spiralkit.saving import load
 
 if TYPE_CHECKING:
     from spiralkit import labs, show
@@ -25,6 +26,7 @@ __all__ = [
     "gradient_check",
     "hint",
     "labs",
+    "load",
     "mlp",
     "quiz",
     "show",

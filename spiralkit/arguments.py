@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Mapping
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,6 +36,16 @@ def choose(name: Any, kind: str, choices: Mapping[str, Choice]) -> Choice:
         known = ", ".join(map(repr, choices))
         raise ValueError(f"There is no {kind} called {name!r}. Choose one of {known}.")
     return choices[name]
+
+
+def existing_file(value: Any) -> Path:
+    """Return `value` as a path, if a file is there."""
+    if not isinstance(value, str | os.PathLike):
+        raise ValueError(f"Give the file's name in quotes, not a {type(value).__name__}.")
+    path = Path(value).expanduser()
+    if not path.is_file():
+        raise ValueError(f"There is no file at {path.absolute()}. Check its name and folder.")
+    return path
 
 
 def numbers(values: Any, name: str) -> Array:

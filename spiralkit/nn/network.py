@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -119,6 +120,12 @@ class Network:
         else:
             answers = (logits > 0).astype(int)
         return answers[:, 0] if self.sizes[-1] == 1 else answers
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the network to a file, such as "net.npz", that `sk.load` opens."""
+        from spiralkit.saving import save  # Here, because saving.py imports this file.
+
+        save(self, path)
 
     @property
     def _picks_one(self) -> bool:
