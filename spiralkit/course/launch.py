@@ -1,6 +1,7 @@
 """Open JupyterLab on a learner's folder, on their own computer or under JupyterHub."""
 
 import os
+import warnings
 from pathlib import Path
 
 from jupyter_server.serverapp import ServerApp
@@ -37,7 +38,9 @@ ON_OWN_COMPUTER = {
 def start(arguments: list[str]) -> None:
     """Run JupyterLab in this process, so in this environment. `arguments`: a folder and flags."""
     # Only JupyterLab's own parser knows whether the word after a flag belongs to it.
-    flags, aliases = ServerApp(aliases=ServerApp.aliases | LabApp.aliases).flatten_flags()
+    server = ServerApp()
+    server.aliases = server.aliases | LabApp.aliases
+    flags, aliases = server.flatten_flags()
     parser = KVArgParseConfigLoader(arguments, aliases=aliases, flags=flags)
     chosen, named = parser.load_config(), parser.extra_args
     if len(named) > 1:
@@ -61,6 +64,8 @@ def _prepare(root: Path, more: dict[str, str], overridden: set[str]) -> list[str
     for line in folder.prepare(root, lessons.NOTEBOOKS):
         print(line, flush=True)
     os.environ.update(ENVIRONMENT)
+    # The server says this of a hook that "overrides" itself, which would alarm a newcomer.
+    warnings.filterwarnings("ignore", r"Overriding existing pre_save_hook \(before_save\)")
     settings = SETTINGS | more | {"ServerApp.root_dir": str(root)}
     return [
         f"--{name}={value}"

@@ -1,0 +1,102 @@
+"""The course at a glance, with the learner's progress and where to go next."""
+
+from dataclasses import dataclass
+from html import escape
+from urllib.parse import quote
+
+from spiralkit.course import folder, progress
+from spiralkit.course.lessons import NOTEBOOKS, Lesson, lessons
+from spiralkit.course.standing import Standing, next_up, standings
+
+# Colours are translucent or inherited, so they suit any theme. Where a viewer drops the style,
+# as GitHub does, a plain table is left and it says the same.
+STYLE = """<style>
+div.sk-map { max-width: 760px; }
+div.sk-map p.sk-next { margin: 0 0 8px; padding: 8px 12px; border-left: 4px solid #2f8fd0;
+  background: #2f8fd022; font-size: 1.05em; }
+div.sk-map table { width: 100%; margin: 0 0 6px; table-layout: auto; font-size: 13px; }
+div.sk-map table tbody tr:nth-child(n) { background: none; border-bottom: 1px solid #8883; }
+div.sk-map table tbody tr.sk-next { background: #2f8fd022; font-weight: 600; }
+div.sk-map table tr :is(td, th) { padding: 3px 10px; line-height: 1.4; text-align: left; }
+div.sk-map table tr .sk-number { text-align: right; font-variant-numeric: tabular-nums; }
+div.sk-map .sk-dots { letter-spacing: 2px; white-space: nowrap; font-weight: 400; }
+div.sk-map .sk-met { color: color-mix(in srgb, #009e73 75%, currentColor); }
+div.sk-map p.sk-key { margin: 0; font-size: 12px; opacity: 0.75; }
+</style>"""
+
+
+@dataclass(repr=False)
+class CourseMap:
+    rows: list[Standing]
+    upcoming: Standing | None
+    outdated: list[str]
+
+    def __repr__(self) -> str:
+        return "<course map>"
+
+    def _repr_html_(self) -> str:
+        notes = [
+            "● managed, ○ still to do. Goals are optional, and minutes are estimates. "
+            "Run this cell again to bring the map up to date.",
+            *(
+                f"The course has a newer {escape(name)}. Yours has your edits, so it was kept. "
+                f"To swap, with a backup, run <code>spiralkit reset {escape(name)}</code>."
+                for name in self.outdated
+            ),
+        ]
+        return "\n".join(
+            [
+                f'{STYLE}<div class="sk-map"><p class="sk-next">{self._advice()}</p><table><thead>',
+                '<tr><th class="sk-number">No.</th><th>Lesson</th>',
+                '<th class="sk-number">Minutes</th><th>Exercises</th><th>Quiz</th><th>Goals</th>',
+                "<th>Status</th></tr></thead><tbody>",
+                *map(self._row, self.rows),
+                "</tbody></table>",
+                *(f'<p class="sk-key">{note}</p>' for note in notes),
+                "</div>",
+            ]
+        )
+
+    def _advice(self) -> str:
+        if self.upcoming is None:
+            return '<b>Every lesson is done.</b> Try the <a href="playground.ipynb">playground</a>.'
+        verb = "Carry on:" if self.upcoming.started else "Next:"
+        done = sum(row.done for row in self.rows)
+        minutes = sum(row.lesson.minutes for row in self.rows if not row.done)
+        left = f"{minutes} minutes" if minutes < 100 else f"{minutes / 60:.0f} hours"
+        return (
+            f"<b>{verb} {_link(self.upcoming.lesson)}</b> · "
+            f"{done} of {len(self.rows)} done, about {left} to go."
+        )
+
+    def _row(self, row: Standing) -> str:
+        is_next = row is self.upcoming
+        status = "✓ done" if row.done else "→ next" if is_next else "started" if row.started else ""
+        cells = [
+            f'<td class="sk-number">{row.lesson.number:02}</td>',
+            f"<td>{_link(row.lesson)}</td>",
+            f'<td class="sk-number">{row.lesson.minutes}</td>',
+            *(f"<td>{_dots(marks)}</td>" for marks in (row.exercises, row.questions, row.goals)),
+            f'<td class="{"sk-met" * row.done}">{status}</td>',
+        ]
+        return f'<tr class="{"sk-next" * is_next}">{"".join(cells)}</tr>'
+
+
+def course_map() -> CourseMap:
+    """Every lesson, with what you have done in it and where to go next."""
+    so_far = progress.read()
+    rows = standings(lessons(), so_far)
+    outdated = folder.outdated(progress.learner_folder(), NOTEBOOKS) if progress.is_on() else []
+    return CourseMap(rows, next_up(rows, so_far), outdated)
+
+
+def _link(lesson: Lesson) -> str:
+    return f'<a href="{quote(lesson.path.name)}">{escape(lesson.title)}</a>'
+
+
+def _dots(marks: list[bool]) -> str:
+    if not marks:
+        return ""
+    dots = "".join('<span class="sk-met">●</span>' if mark else "○" for mark in marks)
+    count = f"{sum(marks)} of {len(marks)}"
+    return f'<span class="sk-dots" role="img" aria-label="{count}" title="{count}">{dots}</span>'

@@ -1,0 +1,46 @@
+"""How far a learner has come in each lesson. The course map and the class report share it."""
+
+from dataclasses import dataclass
+
+from spiralkit.course.lessons import Lesson
+from spiralkit.course.progress import Progress
+
+
+@dataclass
+class Standing:
+    """For each exercise, question and goal of one lesson, whether the learner has managed it."""
+
+    lesson: Lesson
+    exercises: list[bool]
+    questions: list[bool]
+    goals: list[bool]
+    started: bool
+
+    @property
+    def done(self) -> bool:
+        """Goals are challenges on top, so they hold nobody back."""
+        return self.started and all(self.exercises) and all(self.questions)
+
+
+def standings(course: list[Lesson], progress: Progress) -> list[Standing]:
+    """One for each lesson. Records of exercises that the course does not have are passed over."""
+    events = progress.passed | progress.mistakes | progress.answered | progress.goals
+    started = {event[0] for event in events}
+    return [
+        Standing(
+            lesson,
+            [(lesson.number, name) in progress.passed for name in lesson.exercises],
+            [(lesson.number, name) in progress.answered_right for name in lesson.questions],
+            [(lesson.number, name) in progress.goals for name in lesson.goals],
+            lesson.number in started,
+        )
+        for lesson in course
+    ]
+
+
+def next_up(rows: list[Standing], progress: Progress) -> Standing | None:
+    """The first unfinished lesson from where the learner last worked, then any left behind."""
+    last = progress.latest[1] if progress.latest else 0
+    unfinished = [row for row in rows if not row.done]
+    ahead = [row for row in unfinished if row.lesson.number >= last]
+    return next(iter(ahead or unfinished), None)
