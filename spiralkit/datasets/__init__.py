@@ -3,5 +3,18 @@
 from spiralkit.datasets.dataset import Dataset
 from spiralkit.datasets.handwriting import digits
 from spiralkit.datasets.shapes import blobs, bumps, circle, plane, spiral, xor
+from spiralkit.datasets.tables import Table, read_table, table
 
-__all__ = ["Dataset", "blobs", "bumps", "circle", "digits", "plane", "spiral", "xor"]
+__all__ = [
+    "Dataset",
+    "Table",
+    "blobs",
+    "bumps",
+    "circle",
+    "digits",
+    "plane",
+    "read_table",
+    "spiral",
+    "table",
+    "xor",
+]
