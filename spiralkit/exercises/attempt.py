@@ -1,0 +1,87 @@
+"""Calling a learner's function so that nothing it does can harm the caller."""
+
+import dis
+import io
+import sys
+import traceback
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from time import monotonic
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from spiralkit.exercises.worksheet import Function
+
+SECONDS = 2.0
+MOST_PRINTED = 600
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that an `except Exception` in the learner's loop does not swallow it."""
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is printed, however much that is."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: MOST_PRINTED - self.tell()])
+        return len(text)
+
+
+@dataclass
+class Attempt:
+    """What one call did."""
+
+    value: Any = None
+    error: BaseException | None = None
+    printed: str = ""
+
+    @property
+    def trouble(self) -> str:
+        """Say what stopped the call, and on which of the learner's lines."""
+        assert self.error is not None
+        frames = traceback.extract_tb(self.error.__traceback__)[1:]
+        own = [frame for frame in frames if frame.filename == frames[0].filename and frame.line]
+        where = f" on the line `{own[-1].line}`" if own else ""
+        if isinstance(self.error, TooSlow):
+            return f"was still running after {SECONDS:g} seconds{where}. Does every loop end?"
+        if isinstance(self.error, KeyboardInterrupt):
+            return f"was interrupted{where}."
+        said = str(self.error).strip().rstrip(".")[:300]
+        return f"raised {type(self.error).__name__}{where}" + (f": {said}." if said else ".")
+
+
+def attempt(function: Function, *arguments: Any) -> Attempt:
+    """Call the function, catching what it raises and prints, and stopping it if it never ends."""
+    deadline = monotonic() + SECONDS
+
+    # Interrupt cannot reach a widget's thread in every JupyterLab. A trace function can.
+    def watch(frame: FrameType, event: str, _: Any) -> Any:
+        if monotonic() > deadline:
+            raise TooSlow
+        return watch if frame.f_globals is getattr(function, "__globals__", None) else None
+
+    outcome, printed, earlier = Attempt(), Printed(), sys.gettrace()
+    with redirect_stdout(printed), np.errstate(all="ignore"):
+        sys.settrace(watch)
+        try:
+            outcome.value = function(*arguments)
+        except BaseException as error:
+            outcome.error = error
+        finally:
+            sys.settrace(earlier)
+    outcome.printed = printed.getvalue()
+    return outcome
+
+
+def is_blank(function: Function) -> bool:
+    """Is there nothing in the function but a docstring, `...` or `pass`?"""
+    if not hasattr(function, "__code__"):
+        return False
+    idle = ("RESUME", "NOP", "RETURN_VALUE")
+    return all(
+        step.opname in idle or (step.opname.endswith("_CONST") and step.argval in (None, ...))
+        for step in dis.get_instructions(function)
+    )

@@ -1,0 +1,91 @@
+"""A learner's function, lent to a lab."""
+
+from collections.abc import Hashable, Iterator
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from spiralkit.exercises.attempt import attempt
+from spiralkit.exercises.comparing import as_numbers, difference, is_finite
+from spiralkit.exercises.marking import mark
+from spiralkit.exercises.worksheet import Exercise, Function
+
+
+class Borrowed:
+    """Calls the learner's function for as long as it gives usable answers, right or wrong.
+
+    If it is blank, raises or returns nonsense, the course's own version takes over, so a lab
+    always gets arrays of the right shapes. `note` says whose code is running, and why.
+    """
+
+    def __init__(self, exercise: Exercise, function: Function | None = None) -> None:
+        if function is not None and not callable(function):
+            raise ValueError(f"Give the lab `{exercise.name}` itself, with no brackets after it.")
+        self.exercise, self.function = exercise, function
+        self.result = mark(exercise, function) if function else None
+        self.forms: dict[Hashable, Any] = {}  # a right answer for each shape of arguments seen
+        self.trouble = ""
+        if self.result is not None and self.result.status == "not started":
+            self.trouble = "is still blank."
+        elif self.result is not None and self.result.mistake == "never_ends":
+            self.trouble = "did not finish."
+
+    @property
+    def is_learners(self) -> bool:
+        return self.function is not None and not self.trouble
+
+    @property
+    def note(self) -> tuple[str, str]:
+        """Return ("good" or "warning", a sentence)."""
+        name = f"`{self.exercise.name}`"
+        if self.trouble:
+            then = "Running the course's version. When yours is ready, run its cell, then this one."
+            return "warning", f"Your {name} {self.trouble} {then}"
+        if not self.result:
+            return "warning", f"Running your {name}, which does not pass its check yet."
+        return "good", f"Running your {name}."
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self.function is None or self.trouble:
+            return self.exercise(*arguments)
+        call = attempt(self.function, *map(_copy, arguments))
+        if isinstance(call.value, Iterator):
+            call = attempt(list, call.value)
+        self.trouble = call.trouble if call.error else self._fault(call.value, arguments)
+        return self.exercise(*arguments) if self.trouble else _as_arrays(call.value, self._form(arguments))
+
+    def _form(self, arguments: tuple[Any, ...]) -> Any:
+        key = tuple(map(_shape, arguments))
+        if key not in self.forms:
+            if len(self.forms) > 64:
+                self.forms.clear()
+            self.forms[key] = self.exercise(*deepcopy(arguments))
+        return self.forms[key]
+
+    def _fault(self, value: Any, arguments: tuple[Any, ...]) -> str:
+        words = difference(value, self._form(arguments), None)
+        if words:  # Look again at these very arguments: a run that diverges is nobody's fault.
+            expected = self.exercise(*deepcopy(arguments))
+            words = difference(value, expected, None)
+            if "NaN" in words and not is_finite(expected):
+                return ""
+        return f"gave a result that {words}." if words else ""
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, list):
+        return [*map(_copy, value)]
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
+def _shape(value: Any) -> Hashable:
+    return tuple(map(_shape, value)) if isinstance(value, list) else getattr(value, "shape", None)
+
+
+def _as_arrays(value: Any, form: Any) -> Any:
+    """A learner may answer with lists. Give the lab what the course's version would have."""
+    if isinstance(form, list | tuple) and len(form):
+        forms = [*form, *[form[-1]] * (len(value) - len(form))]
+        return type(form)(map(_as_arrays, value, forms))
+    return as_numbers(value) if isinstance(form, np.ndarray) else value

@@ -1,0 +1,41 @@
+"""Finding a lesson's worksheet, or an exercise by its name."""
+
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from spiralkit.exercises.worksheet import Exercise, Worksheet
+
+
+@cache
+def lesson_numbers() -> list[int]:
+    return sorted(int(path.stem[-2:]) for path in Path(__file__).parent.glob("lesson??.py"))
+
+
+def worksheet(lesson: int) -> Worksheet:
+    """Return what one lesson asks of the learner."""
+    if not isinstance(lesson, int) or lesson not in lesson_numbers():
+        last = lesson_numbers()[-1]
+        raise ValueError(f"There is no lesson {lesson!r}. Give a number from 0 to {last}.")
+    return import_module(f"spiralkit.exercises.lesson{lesson:02}").sheet
+
+
+@cache
+def exercises() -> dict[str, Exercise]:
+    """Every exercise in the course, by name."""
+    sheets = map(worksheet, lesson_numbers())
+    return {exercise.name: exercise for sheet in sheets for exercise in sheet.exercises}
+
+
+def find(function: Any) -> Exercise:
+    """Return the exercise that a function, or a name, answers."""
+    name = function if isinstance(function, str) else getattr(function, "__name__", None)
+    if name is None:
+        raise ValueError("Give the function itself, by its name, with no brackets after it.")
+    if name not in exercises():
+        near = get_close_matches(name, exercises(), n=1)
+        advice = f"Did you mean `{near[0]}`?" if near else "Keep the name that the lesson gave it."
+        raise ValueError(f"There is no exercise called `{name}`. {advice}")
+    return exercises()[name]

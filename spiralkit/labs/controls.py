@@ -1,0 +1,149 @@
+"""Dials and buttons: ordinary ipywidgets, each tied to one name on a lab's model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import ipywidgets
+
+Act = Callable[[Callable[[], Any]], None]
+Options = Mapping[str, Any] | Sequence[Any]
+
+
+class Dial:
+    """Shows the model's attribute `name`, and sets it when moved."""
+
+    widget: Any
+    trait = "value"
+
+    def __init__(self, name: str, label: str) -> None:
+        self.name, self.label = name, label
+        self.following = False
+
+    def make(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def read(self) -> Any:
+        return self.widget.value
+
+    def show(self, value: Any) -> None:
+        self.widget.value = value
+
+    def attach(self, model: Any, act: Act) -> Any:
+        """Make the widget. `act` runs a change to the model, and then redraws."""
+
+        def moved(_: Any) -> None:
+            if not self.following:
+                value = self.read()
+                act(lambda: model.set(self.name, value))
+
+        self.widget = self.make(getattr(model, self.name))
+        self.widget.observe(moved, self.trait)
+        return self.widget
+
+    def follow(self, model: Any) -> None:
+        """Catch up, if a preset or a button has changed the model."""
+        value = getattr(model, self.name)
+        if value != self.read():
+            self.following = True
+            try:
+                self.show(value)
+            finally:
+                self.following = False
+
+
+class Slider(Dial):
+    """Any number in a range. It is a whole number if `step` is."""
+
+    def __init__(self, name: str, label: str, low: float, high: float, step: float = 1) -> None:
+        super().__init__(name, label)
+        self.range = {"min": low, "max": high, "step": step}
+
+    def make(self, value: Any) -> Any:
+        step = self.range["step"]
+        if isinstance(step, int):
+            return ipywidgets.IntSlider(value, description=self.label, **self.range)
+        form = f".{len(f'{step:f}'.rstrip('0').partition('.')[2])}f"
+        return ipywidgets.FloatSlider(value, description=self.label, readout_format=form, **self.range)
+
+
+class Menu(Dial):
+    """One of several choices, given as values or as {label: value}."""
+
+    kind: Any = ipywidgets.Dropdown
+    trait = "index"  # ipywidgets takes a value of None to mean "nothing chosen", so we keep the values
+
+    def __init__(self, name: str, label: str, options: Options) -> None:
+        super().__init__(name, label)
+        self.labels = [str(option) for option in options]
+        self.values = list(options.values() if isinstance(options, Mapping) else options)
+
+    def index(self, value: Any) -> int:
+        """Find a value among the choices. One that was typed in code is slotted in among them."""
+        if value not in self.values:
+            smaller = (
+                place + 1
+                for place, other in enumerate(self.values)
+                if isinstance(value, int | float) and isinstance(other, int | float) and other < value
+            )
+            place = max(smaller, default=int(self.values[0] is None))
+            self.values.insert(place, value)
+            self.labels.insert(place, str(value))
+        return self.values.index(value)
+
+    def make(self, value: Any) -> Any:
+        index = self.index(value)
+        return self.kind(options=self.labels, index=index, description=self.label)
+
+    def read(self) -> Any:
+        return self.values[self.widget.index]
+
+    def show(self, value: Any) -> None:
+        index = self.index(value)
+        if len(self.widget.options) != len(self.labels):
+            self.widget.options = tuple(self.labels)
+        self.widget.index = index
+
+
+class Steps(Menu):
+    """A slider that stops only at the given choices."""
+
+    kind = ipywidgets.SelectionSlider
+
+
+class Switch(Dial):
+    """On or off."""
+
+    def make(self, value: Any) -> Any:
+        return ipywidgets.Checkbox(value, description=self.label, indent=False)
+
+
+class Button:
+    """Calls the model's method `name`. The `main` button is the one to press first."""
+
+    def __init__(self, name: str, label: str, main: bool = False) -> None:
+        self.name, self.label, self.main = name, label, main
+
+    def attach(self, model: Any, act: Act) -> Any:
+        self.widget = ipywidgets.Button(description=self.label)
+        if self.main:
+            self.widget.add_class("sk-main")
+        self.widget.on_click(lambda _: act(getattr(model, self.name)))
+        return self.widget
+
+    def follow(self, model: Any) -> None:
+        """A plain button always looks the same."""
+
+
+class Play(Button):
+    """Reads Play or Pause, whichever a press will do."""
+
+    def __init__(self, main: bool = True) -> None:
+        super().__init__("play", "Play", main)
+
+    def follow(self, model: Any) -> None:
+        label = "Pause" if model.playing else "Play"
+        if self.widget.description != label:
+            self.widget.description = label
+
+
+Control = Dial | Button

@@ -1,0 +1,195 @@
+"""The model behind every lab that trains a network: settings, a trainer, and a clock."""
+
+from dataclasses import dataclass, field, fields
+from time import perf_counter
+from typing import Any
+
+from spiralkit import datasets
+from spiralkit.arguments import amount, choose, whole
+from spiralkit.datasets import Dataset
+from spiralkit.labs.model import Model
+from spiralkit.nn.history import History
+from spiralkit.nn.network import Network, mlp
+from spiralkit.nn.optimizers import SGD, Adam, Optimizer
+from spiralkit.nn.training import Trainer
+
+OPTIMIZERS = {"sgd": SGD, "momentum": lambda rate: SGD(rate, momentum=0.9), "adam": Adam}
+SHAPES = {name: getattr(datasets, name) for name in ("spiral", "circle", "xor", "blobs")}
+FRAME_SECONDS = 0.016  # the longest that one frame spends on training
+
+# A wide network with 75 noisy points to learn from, and 150 to be judged on. It overfits.
+FEW_NOISY_POINTS: dict[str, Any] = {
+    "points": 75,
+    "held_out": 2 / 3,
+    "noise": 0.6,
+    "sweep": 4.0,
+    "width": 64,
+    "depth": 2,
+    "activation": "relu",
+    "optimizer": "adam",
+    "rate": 0.01,
+    "batch_size": None,
+    "speed": 2,
+    "burst": 100,
+}
+
+
+def restarts(default: Any) -> Any:
+    """Declare a setting that the weights cannot survive: changing it starts the run again."""
+    return field(default=default, metadata={"restarts": True})
+
+
+@dataclass(eq=False)
+class Experiment(Model):
+    """One training run. Every field is a setting, which a dial or a keyword can change."""
+
+    shape: str = restarts("spiral")
+    classes: int = restarts(3)
+    points: int = restarts(100)
+    noise: float = restarts(0.2)
+    sweep: float = restarts(5.0)
+    held_out: float = restarts(0.2)
+    data_seed: int = restarts(0)
+
+    width: int = restarts(8)
+    depth: int = restarts(1)  # hidden layers
+    activation: Any = restarts("tanh")
+    start: str | None = restarts(None)
+    scale: float = restarts(1.0)
+    loss: str = restarts("softmax_cross_entropy")
+    seed: int = restarts(0)
+
+    optimizer: str = "sgd"
+    rate: float = 0.2
+    batch_size: int | None = 8
+    l2: float = 0
+    dropout: float = 0
+    clip: float | None = None
+    patience: int | None = None
+    speed: float = 0.5  # epochs a frame, while playing
+    burst: int = 25  # epochs for one press of Train
+
+    def __post_init__(self) -> None:
+        self.reset()
+
+    # A lesson that needs other data, another network or its own way to train overrides these.
+
+    def make_data(self) -> tuple[Dataset, Dataset | None]:
+        extra = {"sweep": self.sweep} if self.shape == "spiral" else {}
+        make = choose(self.shape, "shape", SHAPES)
+        data = make(self.classes, points=self.points, noise=self.noise, seed=self.data_seed, **extra)
+        return data.split(self.held_out, self.data_seed) if self.held_out else (data, None)
+
+    def make_network(self, train: Dataset) -> Network:
+        outputs = self.classes if self.loss == "softmax_cross_entropy" else 1
+        hidden = [self.width] * whole(self.depth, "depth", least=0)
+        sizes = [train.x.shape[1], *hidden, outputs]
+        return mlp(sizes, self.activation, start=self.start, scale=self.scale, seed=self.seed)
+
+    def make_optimizer(self) -> Optimizer:
+        make: Any = choose(self.optimizer, "optimizer", OPTIMIZERS)
+        return make(self.rate)
+
+    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
+        return Trainer(net, train, val, loss=self.loss, seed=self.seed)
+
+    def reset(self) -> None:
+        """Go back to epoch 0, with the settings as they stand."""
+        self.train, self.val = self.make_data()
+        self.trainer = self.make_trainer(self.make_network(self.train), self.train, self.val)
+        self.trainer.optimizer = self.make_optimizer()
+        self.halt()
+        self.tune()
+
+    def tune(self) -> None:
+        """Hand over the settings that act in the middle of a run."""
+        trainer = self.trainer
+        trainer.optimizer.rate, trainer.net.dropout = self.rate, self.dropout
+        trainer.batch_size, trainer.l2 = self.batch_size, self.l2
+        trainer.clip, trainer.patience = self.clip, self.patience
+        trainer.check_settings()
+        amount(self.speed, "speed")
+
+    def set(self, name: str, value: Any) -> None:
+        before, playing = getattr(self, name), self.playing
+        setattr(self, name, value)
+        try:
+            if any(each.name == name and each.metadata for each in fields(self)):
+                self.reset()
+                self.playing = playing
+            elif name == "optimizer":
+                self.trainer.optimizer = self.make_optimizer()
+            self.tune()
+        except ValueError:
+            setattr(self, name, before)
+            self.tune()
+            raise
+
+    @property
+    def net(self) -> Network:
+        return self.trainer.net
+
+    @property
+    def history(self) -> History:
+        return self.trainer.history
+
+    @property
+    def message(self) -> str:  # type: ignore[override]
+        return self.history.stopped
+
+    @property
+    def running(self) -> bool:
+        return self.playing or self.trainer.progress < self.target
+
+    def halt(self) -> None:
+        self.playing, self.target = False, self.trainer.progress
+
+    def play(self) -> None:
+        playing = self.playing
+        self.halt()
+        self.playing = not playing
+        if self.playing:
+            self.history.stopped = ""
+
+    def train_burst(self) -> None:
+        """Train for `burst` epochs. If one frame cannot hold them, the next frames finish them."""
+        self.history.stopped = ""
+        self.target = int(self.target) + self.burst
+        self.playing = False
+        self.step()
+
+    def step(self) -> None:
+        trainer = self.trainer
+        if self.playing:  # Work that did not fit in earlier frames is dropped, not owed.
+            self.target = min(self.target, trainer.progress) + self.speed
+        deadline = perf_counter() + FRAME_SECONDS
+        while trainer.progress < self.target and perf_counter() < deadline:
+            trainer.step()
+            if trainer.history.stopped:
+                self.halt()
+
+    def scores(self) -> list[tuple[float, float | None]]:
+        """Loss and accuracy on the training set and then, if there is one, the validation set.
+
+        At rest they are measured afresh, so they belong to the very weights on show. In motion
+        they are the last whole epoch's, which costs nothing.
+        """
+        if not self.running:
+            return [self.trainer._score(x, y) for x, y in self.trainer._scored]
+        history = self.history
+        sets = (history.train_loss, history.train_accuracy), (history.val_loss, history.val_accuracy)
+        return [(loss[-1], right[-1] if right else None) for loss, right in sets if loss]
+
+    def readouts(self) -> dict[str, str]:
+        epoch = self.history.epochs if self.running else round(self.trainer.progress, 2)
+        shown = {"Epoch": f"{epoch:,.10g}"}
+        for name, (loss, accuracy) in zip(("Training", "Validation"), self.scores()):
+            shown[f"{name} loss"] = figure(loss)
+        if accuracy is not None:
+            shown[f"{name} accuracy"] = f"{accuracy:.1%}"
+        return shown
+
+
+def figure(value: float) -> str:
+    """Write a loss in a steady width."""
+    return f"{value:.3f}" if abs(value) < 1000 else f"{value:.1e}"

@@ -1,0 +1,166 @@
+"""A lab: a model, its picture and its controls, kept in step.
+
+There is no thread and no loop. Each event from the browser makes one bounded change to the model
+and gets one frame in reply, so a lab that nobody is watching does nothing at all.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from spiralkit.course import progress
+from spiralkit.labs.cell import box, close_all, close_on_rerun, styled, view_of
+from spiralkit.labs.controls import Button, Control
+from spiralkit.labs.model import Model, Pointer
+from spiralkit.labs.screen import Screen
+from spiralkit.plots.picture import LOCK, Layout, Picture, encode
+from spiralkit.plots.still import RATIO, Still
+from spiralkit.plots.style import DARK, LIGHT
+
+NARROWEST, WIDEST = 320, 1100
+
+
+class Lab:
+    """`description` says what the picture shows. Each of `folds` hides more controls under a title."""
+
+    def __init__(
+        self,
+        description: str,
+        model: Model,
+        panels: Layout,
+        controls: Sequence[Control],
+        folds: Mapping[str, Sequence[Control]] | None = None,
+        height: int = 340,
+    ) -> None:
+        self.description, self.model = description, model
+        self.picture = Picture(panels, height)
+        self.width, self.ratio, self.theme = 820, 1.0, LIGHT
+        self.trouble, self.goal_met = "", False
+
+        folds = folds or {}
+        self.controls = [*controls, *(control for fold in folds.values() for control in fold)]
+        self.screen = Screen(
+            height=height,
+            labels=list(model.readouts()),
+            note_lines=1 + bool(model.goal) + any(each.function for each in model.borrowed),
+            wants_pointer=type(model).pointer is not Model.pointer,
+        )
+        self.screen.on_msg(lambda _, request, __: self.answer(request))
+        buttons = [control for control in controls if isinstance(control, Button)]
+        dials = [control for control in controls if control not in buttons]
+        parts = [self.group("sk-buttons", buttons)] if buttons else []
+        parts += [self.screen, self.group("sk-dials", dials)]
+        if folds:
+            groups = [self.group("sk-dials", fold) for fold in folds.values()]
+            parts.append(ipywidgets.Accordion(groups, titles=list(folds), _dom_classes=["sk-fold"]))
+        self.widget = styled("sk-lab", parts)
+        close_on_rerun(self.close)
+
+    def group(self, kind: str, controls: Sequence[Control]) -> Any:
+        return box(kind, [control.attach(self.model, self.act) for control in controls])
+
+    def __getitem__(self, label: str) -> Any:
+        """Return the widget of the control with this label."""
+        return {control.label: control.widget for control in self.controls}[label]
+
+    def act(self, change: Callable[[], Any]) -> None:
+        """Make a change that a control asked for, and show the result."""
+        with LOCK:
+            self.trouble = ""
+            self.guarded(change)
+            self.send({})
+
+    def answer(self, request: Mapping[str, Any]) -> None:
+        """Reply to one of the screen's requests."""
+        ask, reply = request["ask"], {"asker": request.get("asker"), "asked": request["ask"]}
+        with LOCK:
+            changed = True
+            if ask == "view":
+                self.width = min(max(int(request["width"]), NARROWEST), WIDEST)
+                self.ratio = min(max(float(request["ratio"]), 1), 3)
+                self.theme = DARK if request["dark"] else LIGHT
+            elif ask == "next":
+                changed = self.model.running
+                if changed:
+                    self.guarded(self.model.step)
+            elif ask == "pointer":
+                changed = self.guarded(lambda: self.point(request["events"])) is not False
+            if changed:
+                self.send(reply, sharp=ask in ("view", "sharp"))
+            else:
+                self.screen.send(reply | {"running": self.model.running})
+
+    def point(self, events: Sequence[Mapping[str, Any]]) -> bool:
+        changes = [
+            self.model.pointer(Pointer(e["kind"], *self.picture.locate(e["x"], e["y"]), e["shift"]))
+            for e in events
+        ]
+        return any(changes)
+
+    def guarded(self, work: Callable[[], Any]) -> Any:
+        """Do the work. If it fails, say so in the lab: Jupyter would put it in a log nobody reads."""
+        try:
+            with np.errstate(all="ignore"):
+                return work()
+        except KeyboardInterrupt:
+            self.trouble = "Interrupted."
+        except ValueError as error:
+            self.trouble = str(error)
+        except Exception as error:
+            self.trouble = f"The lab hit a fault: {type(error).__name__}: {error}"
+        self.model.halt()
+        return None
+
+    def send(self, reply: dict[str, Any], sharp: bool = False) -> None:
+        """Send the picture and its numbers as one message, so that they cannot disagree."""
+
+        def frame() -> list[bytes]:
+            image = self.picture.draw(self.model, self.width, self.theme, self.ratio if sharp else 1)
+            readouts = list(self.model.readouts().items())
+            alt = ". ".join([self.description, *(f"{name}: {text}" for name, text in readouts)])
+            reply.update(width=self.width, sharp=sharp, readouts=readouts, alt=alt)
+            self.notice_goal()
+            return [encode(image, sharp)]
+
+        buffers = self.guarded(frame)
+        self.screen.send(reply | {"running": self.model.running, "notes": self.notes()}, buffers)
+        for control in self.controls:
+            control.follow(self.model)
+
+    def notice_goal(self) -> None:
+        goal = self.model.goal
+        if goal and not self.goal_met and self.model.goal_met():
+            self.goal_met = True
+            progress.record("goal", goal.lesson, goal.name)
+
+    def notes(self) -> list[tuple[str, str]]:
+        """The lines under the picture, each as (its kind, its text), most urgent first."""
+        model = self.model
+        notes = [("warning", self.trouble)] if self.trouble else []
+        notes += sorted((each.note for each in model.borrowed if each.function), reverse=True)
+        if model.goal:
+            met = "good", f"✓ Goal met: {model.goal.text}"
+            notes.append(met if self.goal_met else ("goal", f"Goal: {model.goal.text}"))
+        return [*notes, ("plain", model.message)] if model.message else notes
+
+    def close(self) -> None:
+        """Stop, and free the widgets."""
+        self.model.halt()
+        close_all(self.widget)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        # The still picture is what a saved notebook shows, once the kernel has gone.
+        picture = self.picture.draw(self.model, self.width, ratio=RATIO)
+        image = Image.new("RGB", (picture.width, picture.height + 40), LIGHT.faint)
+        image.paste(picture)
+        caption = "This is a still picture. Run the cell, and those above it, to start the lab."
+        place, font = (picture.width / 2, picture.height + 20), ImageFont.load_default(20)
+        ImageDraw.Draw(image).text(place, caption, LIGHT.ink, font, anchor="mm")
+        data, details = Still(image, f"Lab: {self.description}. {caption}")._repr_mimebundle_()
+        return data | (view_of(self.widget) if self.widget.comm else {}), details
+
+    def __repr__(self) -> str:
+        return f"<Lab: {self.description}>"

@@ -1,0 +1,196 @@
+// Shows the frames that the kernel draws, and keeps the clock.
+//
+// To the kernel: {ask: "view", width, ratio, dark}, {ask: "next"}, {ask: "sharp"} and
+// {ask: "pointer", events}. Each gets one reply, which names the `asker` and what it `asked`.
+// A reply that brings a frame also has its width, readouts, notes and alt text, so the numbers
+// on show always belong to the picture on show.
+
+const AHEAD = 3; // frames asked for but not yet here: enough to hide the trip, too few to queue
+const REST = 180; // milliseconds without a frame, after which a sharp one is worth having
+const LOST = 5000; // milliseconds after which a request is taken to have gone astray
+
+function element(tag, className, parent, text = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
+}
+
+function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function createView(model, el) {
+  el.classList.add("sk-screen");
+  const readouts = element("dl", "sk-readouts", el);
+  const stage = element("div", "sk-stage", el);
+  const canvas = element("canvas", model.get("wants_pointer") ? "sk-pointer" : "", stage);
+  const notes = element("div", "sk-notes", el);
+  element("div", "sk-asleep", stage, "This lab's kernel has stopped or restarted. Run the cells above, then this one, to start it again.");
+  const context = canvas.getContext("2d", { alpha: false });
+  stage.style.height = canvas.style.height = `${model.get("height")}px`;
+  canvas.hidden = true;
+  canvas.setAttribute("role", "img");
+  notes.setAttribute("role", "status");
+  notes.style.setProperty("--lines", model.get("note_lines"));
+
+  let labels, values, noted;
+  function label(wanted) {
+    labels = wanted.join();
+    readouts.replaceChildren();
+    readouts.style.setProperty("--count", wanted.length);
+    values = wanted.map((text) => {
+      const pair = element("div", "", readouts);
+      element("dt", "", pair, text).title = text;
+      return element("dd", "", pair, "…");
+    });
+  }
+  label(model.get("labels"));
+
+  function paint(frame, bitmap) {
+    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
+      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+    }
+    context.drawImage(bitmap, 0, 0);
+    canvas.hidden = false;
+    canvas.style.width = `${frame.width}px`;
+    canvas.dataset.sharp = frame.sharp;
+    canvas.setAttribute("aria-label", frame.alt);
+    const wanted = frame.readouts.map(([name]) => name);
+    if (wanted.join() !== labels) label(wanted);
+    frame.readouts.forEach(([, text], index) => write(values[index], text));
+    el.dispatchEvent(new CustomEvent("sk-paint", { bubbles: true, detail: frame }));
+  }
+
+  function note(lines) {
+    if (noted === JSON.stringify(lines)) return;
+    noted = JSON.stringify(lines);
+    notes.replaceChildren();
+    for (const [kind, text] of lines) {
+      const line = element("p", `sk-${kind}`, notes);
+      text.split("`").forEach((piece, index) => element(index % 2 ? "code" : "span", "", line, piece));
+    }
+    // Text too long for its room scrolls, and a keyboard has to be able to reach it.
+    notes.tabIndex = notes.scrollHeight > notes.clientHeight + 2 ? 0 : -1;
+  }
+
+  return { el, stage, canvas, paint, note, visible: false };
+}
+
+export default () => {
+  const asker = Math.random();
+  const views = new Set(); // one lab can be shown in several places, and still has one clock
+  const waiting = { view: 0, next: 0, sharp: 0, pointer: 0 };
+  let model, told, restTimer, resizeTimer;
+  let running = false, ticking = false, lastHeard = 0, received = 0, painted = 0, events = [];
+
+  function ask(what, details) {
+    waiting[what] += 1;
+    model.send({ ask: what, asker, ...details });
+  }
+
+  const watched = () =>
+    !document.hidden &&
+    [...views].some((view) => view.visible && !view.el.classList.contains("jupyter-widgets-disconnected"));
+
+  function tick(now) {
+    ticking = running && watched();
+    if (!ticking) return;
+    if (now - lastHeard > LOST) [waiting.next, lastHeard] = [Math.min(waiting.next, AHEAD - 1), now];
+    if (waiting.next < AHEAD) ask("next");
+    requestAnimationFrame(tick);
+  }
+
+  function wake() {
+    if (ticking) return;
+    ticking = true;
+    requestAnimationFrame(tick);
+  }
+
+  function describe() {
+    const widths = [...views].map((view) => view.stage.clientWidth).filter(Boolean);
+    const dark = document.body.dataset.jpThemeLight === "false";
+    const view = { width: Math.min(...widths), ratio: devicePixelRatio, dark };
+    if (!widths.length || told === JSON.stringify(view)) return;
+    told = JSON.stringify(view);
+    ask("view", view);
+  }
+
+  function point(kind, event, canvas) {
+    const box = canvas.getBoundingClientRect();
+    if (kind === "move" && events.at(-1)?.kind === "move") events.pop();
+    events.push({ kind, x: event.clientX - box.left, y: event.clientY - box.top, shift: event.shiftKey });
+    sendEvents();
+  }
+
+  function sendEvents() {
+    if (!events.length || (waiting.pointer > 1 && performance.now() - lastHeard < LOST)) return;
+    ask("pointer", { events });
+    events = [];
+  }
+
+  async function receive(frame, buffers) {
+    lastHeard = performance.now();
+    if (frame.asker === asker) waiting[frame.asked] = Math.max(waiting[frame.asked] - 1, 0);
+    sendEvents();
+    running = frame.running;
+    if (running) wake();
+    if (frame.notes) views.forEach((view) => view.note(frame.notes));
+    if (!buffers?.length) return;
+
+    clearTimeout(restTimer);
+    if (!frame.sharp) restTimer = setTimeout(() => running || ask("sharp"), REST);
+    const number = ++received;
+    const bitmap = await createImageBitmap(new Blob([buffers[0]]));
+    if (number > painted) {
+      painted = number;
+      views.forEach((view) => view.paint(frame, bitmap));
+    }
+    bitmap.close();
+  }
+
+  return {
+    initialize(context) {
+      model = context.model;
+      model.on("msg:custom", receive);
+    },
+
+    render({ el }) {
+      const view = createView(model, el);
+      views.add(view);
+      told = undefined;
+
+      const size = new ResizeObserver(() => {
+        clearTimeout(resizeTimer);
+        resizeTimer = setTimeout(describe, told ? 100 : 0);
+      });
+      const sight = new IntersectionObserver((entries) => {
+        view.visible = entries.at(-1).isIntersecting;
+        wake();
+      });
+      const theme = new MutationObserver(describe);
+      size.observe(view.stage);
+      sight.observe(view.stage);
+      theme.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+      const ending = new AbortController();
+      document.addEventListener("visibilitychange", wake, { signal: ending.signal });
+      window.addEventListener("resize", describe, { signal: ending.signal });
+
+      if (model.get("wants_pointer")) {
+        const { canvas } = view;
+        canvas.onpointerdown = (event) => {
+          canvas.setPointerCapture(event.pointerId);
+          point("down", event, canvas);
+        };
+        canvas.onpointermove = (event) => point(event.buttons ? "drag" : "move", event, canvas);
+        canvas.onpointerup = canvas.onpointercancel = (event) => point("up", event, canvas);
+        canvas.onpointerleave = (event) => point("leave", event, canvas);
+        // Otherwise JupyterLab takes a shift-click to be selecting cells.
+        canvas.onmousedown = (event) => event.preventDefault();
+      }
+
+      return () => {
+        views.delete(view);
+        for (const observer of [size, sight, theme]) observer.disconnect();
+        ending.abort();
+      };
+    },
+  };
+};

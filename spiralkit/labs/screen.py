@@ -1,0 +1,17 @@
+"""The one custom widget. It shows frames and passes events, and knows nothing of the course."""
+
+from pathlib import Path
+
+import anywidget
+import traitlets
+
+
+class Screen(anywidget.AnyWidget):
+    """The kernel's end of screen.js, which describes the messages that pass between them."""
+
+    _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
+
+    height = traitlets.Int(340).tag(sync=True)
+    labels = traitlets.List(traitlets.Unicode()).tag(sync=True)  # of the readouts, to keep room
+    note_lines = traitlets.Int(1).tag(sync=True)
+    wants_pointer = traitlets.Bool(False).tag(sync=True)

@@ -1,0 +1,135 @@
+"""Panels side by side, redrawn many times a second."""
+
+from collections.abc import Hashable, Sequence
+from io import BytesIO
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from spiralkit.plots.panel import Panel
+from spiralkit.plots.style import DPI, LIGHT, Theme
+
+# Some JupyterLab versions deliver widget messages on threads, and matplotlib is not thread-safe.
+LOCK = RLock()
+BACKGROUNDS_KEPT = 8
+
+Layout = Sequence[Panel] | Sequence[Sequence[Panel]]
+
+
+class Cell:
+    """One panel on a canvas of its own, so that redrawing its background costs the others nothing."""
+
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        self.left = self.top = self.width = self.height = 0
+        self.built_for: Hashable = None
+
+    def build(self, model: Any, theme: Theme) -> None:
+        panel = self.panel
+        left, bottom, right, top = panel.margins
+        width, height = max(self.width - left - right, 20), max(self.height - bottom - top, 20)
+        if panel.square:
+            side = min(width, height)
+            left, bottom = left + (width - side) // 2, bottom + height - side
+            width = height = side
+        with theme.settings():
+            self.figure = Figure((self.width / DPI, self.height / DPI), DPI, layout="none")
+            self.canvas = FigureCanvasAgg(self.figure)
+            across, up = self.width, self.height
+            box = left / across, bottom / up, width / across, height / up
+            panel.axes, panel.theme = self.figure.add_axes(box), theme
+            panel.axes.set_title(panel.title)
+            panel.setup(model)
+            self.fit_title()
+        moving = (artist for artist in panel.axes.get_children() if artist.get_animated())
+        self.moving = sorted(moving, key=lambda artist: artist.get_zorder())
+        self.backgrounds: dict[Hashable, Any] = {}
+
+    def fit_title(self) -> None:
+        """In a narrow pane, start a long title further left, and then make it smaller."""
+        axes = self.panel.axes
+        title = axes.set_title(axes.get_title("left"))
+        length = title.get_window_extent().width
+        if axes.bbox.x0 + length > self.width - 4:
+            title.set_x((max(self.width - 4 - length, 2) - axes.bbox.x0) / axes.bbox.width)
+            title.set_fontsize(13 * min(1.0, (self.width - 8) / length))
+
+    def draw(self, model: Any, theme: Theme, ratio: float) -> Image.Image:
+        needs = self.width, self.height, theme, self.panel.key(model)
+        if needs != self.built_for:
+            self.built_for = None  # If the set-up fails, the next frame tries again.
+            self.build(model, theme)
+            self.built_for = needs
+        if self.figure.dpi != DPI * ratio:
+            self.figure.set_dpi(DPI * ratio)
+        self.panel.update(model)
+
+        view = ratio, self.panel.axes.viewLim.bounds
+        if view in self.backgrounds:
+            self.canvas.restore_region(self.backgrounds[view])
+        else:
+            with theme.settings():
+                self.canvas.draw()
+            if len(self.backgrounds) >= BACKGROUNDS_KEPT:
+                del self.backgrounds[next(iter(self.backgrounds))]
+            self.backgrounds[view] = self.canvas.copy_from_bbox(self.figure.bbox)
+        renderer = self.canvas.get_renderer()
+        for artist in self.moving:
+            artist.draw(renderer)
+        pixels = renderer.buffer_rgba()
+        return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
+
+
+class Picture:
+    """A row of panels, or a list of rows of equal height."""
+
+    def __init__(self, panels: Layout, height: int = 340) -> None:
+        rows: Any = [panels] if isinstance(panels[0], Panel) else panels
+        self.rows = [[Cell(panel) for panel in row] for row in rows]
+        self.cells = [cell for row in self.rows for cell in row]
+        self.height = height
+
+    def draw(self, model: Any, width: int, theme: Theme = LIGHT, ratio: float = 1) -> Image.Image:
+        """Draw the model, `width` page pixels wide, with `ratio` real pixels to each of those."""
+        self.arrange(width)
+        image = Image.new("RGBX", (round(width * ratio), round(self.height * ratio)), theme.paper)
+        # A network that has diverged is still drawn, and without a stream of overflow warnings.
+        with LOCK, np.errstate(all="ignore"):
+            for cell in self.cells:
+                corner = round(cell.left * ratio), round(cell.top * ratio)
+                image.paste(cell.draw(model, theme, ratio), corner)
+        return image
+
+    def arrange(self, width: int) -> None:
+        height = self.height // len(self.rows)
+        for number, row in enumerate(self.rows):
+            left, shares = 0, sum(cell.panel.share for cell in row)
+            for cell in row:
+                cell.left, cell.top = left, number * height
+                cell.width, cell.height = int(width * cell.panel.share / shares), height
+                left += cell.width
+
+    def locate(self, x: float, y: float) -> tuple[Panel | None, float, float]:
+        """Find the panel whose axes hold a page pixel, and that place in the axes' own units."""
+        for cell in self.cells:
+            if cell.built_for is not None:
+                scale, axes = cell.figure.dpi / DPI, cell.panel.axes
+                point = (x - cell.left) * scale, (cell.top + cell.height - y) * scale
+                if axes.bbox.contains(*point):
+                    across, up = axes.transData.inverted().transform(point)
+                    return cell.panel, float(across), float(up)
+        return None, 0.0, 0.0
+
+
+def encode(image: Image.Image, sharp: bool) -> bytes:
+    """Return a lossless PNG if `sharp`, or else a JPEG, which is several times quicker to make."""
+    file = BytesIO()
+    if sharp:
+        image.convert("RGB").save(file, "PNG", compress_level=2)
+    else:
+        image.save(file, "JPEG", quality=90, subsampling=0)
+    return file.getvalue()

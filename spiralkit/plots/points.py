@@ -1,0 +1,106 @@
+"""Labelled points in the plane."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from spiralkit.arguments import Array
+from spiralkit.datasets import Dataset
+from spiralkit.plots.lines import short
+from spiralkit.plots.panel import Panel
+from spiralkit.plots.style import LIGHT, MARKERS
+
+MOST_POINTS = 600
+
+
+class Points(Panel):
+    """For any model with `train` and `val` (which may be None). Validation points are ringed."""
+
+    square = True
+    margins = (40, 40, 8, 26)
+
+    def __init__(self, title: str = "The data") -> None:
+        self.title = title
+        self.plotted: Any = None
+
+    def key(self, model: Any) -> Hashable:
+        if self.plotted != (model.train, model.val):
+            both = [data for data in (model.train, model.val) if data]
+            self.extent = extent(np.vstack([data.x for data in both]))
+            classes = max(2, *(int(data.y.max()) + 1 for data in both))
+            self.names = model.train.class_names or tuple(f"class {n}" for n in range(classes))
+        return self.extent, self.names, model.train.feature_names, model.val is None
+
+    def setup(self, model: Any) -> None:
+        axes, classes = self.axes, range(len(self.names))
+        axes.set(xlim=self.extent[0], ylim=self.extent[1])
+        axes.spines[:].set(visible=True, color=self.theme.faint)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
+            axis.set_major_formatter(FuncFormatter(lambda value, _: short(value)))
+        if model.train.feature_names:
+            axes.set(xlabel=model.train.feature_names[0], ylabel=model.train.feature_names[1])
+        else:
+            axes.annotate("x₁", (0.72, 0), (-6, -16), "axes fraction", "offset points")
+            axes.annotate("x₂", (0, 0.72), (-20, -4), "axes fraction", "offset points")
+
+        # A dark halo under each white ring keeps the ring visible on pale shading.
+        self.train_dots = [self.dots(index, ms=5) for index in classes]
+        self.halos = [self.dots(index, ms=6.5, mew=3, mec=LIGHT.ink) for index in classes]
+        self.val_dots = [self.dots(index, ms=6.5, mew=1.6, mec="white") for index in classes]
+        self.plotted = None
+
+        kinds = self.kinds(model)
+        if kinds:
+            self.legend(kinds, handlelength=1.1)
+        self.legend([*map(self.sample, classes, self.names)], handlelength=1.1)
+
+    def kinds(self, model: Any) -> list[Artist]:
+        """The legend's entries other than the classes."""
+        if model.val is None:
+            return []
+        ringed = self.sample(0, "validation", mec="white", mew=1.6, ms=7, color=self.theme.soft)
+        ringed.set_path_effects([withStroke(linewidth=3, foreground=LIGHT.ink)])
+        return [self.sample(0, "training", color=self.theme.soft), ringed]
+
+    def dots(self, index: int, **look: Any) -> Line2D:
+        dots = self.sample(index, "", animated=True, **look)
+        self.axes.add_line(dots)
+        return dots
+
+    def sample(self, index: int, label: str, **look: Any) -> Line2D:
+        look = {"color": self.theme.colour(index), "ms": 6, "mew": 0} | look
+        marker = MARKERS[index % len(MARKERS)]
+        return Line2D([], [], linestyle="", marker=marker, label=label, **look)
+
+    def update(self, model: Any) -> None:
+        if self.plotted != (model.train, model.val):
+            self.plotted = model.train, model.val
+            place(model.train, self.train_dots)
+            if model.val:
+                place(model.val, self.halos)
+                place(model.val, self.val_dots)
+
+
+def extent(x: Array) -> tuple[tuple[float, float], ...]:
+    """The part of the plane to show. Patterns around the origin get a square, steady frame."""
+    if x.shape[1] != 2:
+        raise ValueError(f"A plane has 2 features, but this data has {x.shape[1]}.")
+    reach, spans = np.abs(x).max(), np.ptp(x, axis=0)
+    if reach < 3 and spans.min() > reach:
+        side = next(side for side in (1.15, 1.5, 2.0, 3.1) if reach < side - 0.03)
+        return (-side, side), (-side, side)
+    pads = 0.07 * np.where(spans > 0, spans, 1)
+    return tuple(zip((x.min(axis=0) - pads).tolist(), (x.max(axis=0) + pads).tolist()))
+
+
+def place(data: Dataset, dots: list[Line2D]) -> None:
+    """Give each class's artist its points."""
+    data = data.sample(MOST_POINTS)
+    for label, artist in enumerate(dots):
+        artist.set_data(*data.x[data.y.ravel() == label].T)

@@ -1,0 +1,73 @@
+"""The plane, shaded by the class that a network predicts there, with the data on top."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.artist import Artist
+from matplotlib.patches import Patch, PathPatch
+from matplotlib.path import Path
+
+from spiralkit.arguments import Array
+from spiralkit.plots.points import Points
+from spiralkit.plots.style import mix
+
+SURE = 0.9
+NOWHERE = Path(np.zeros((1, 2)), [Path.MOVETO])
+
+
+class Regions(Points):
+    """For any model with `train`, `val` and a `net` that turns rows into logits."""
+
+    def __init__(self, title: str = "Predicted class") -> None:
+        super().__init__(title)
+
+    def scores(self, model: Any, grid: Array) -> Array:
+        """The logits at each grid point: a column for each class, or one column for yes or no."""
+        return model.net(grid)
+
+    def key(self, model: Any) -> Hashable:
+        # A large network gets a coarser grid, to keep its frames quick.
+        large = len(getattr(getattr(model, "net", None), "parameters", ())) > 3000
+        self.detail = 48 if large else 64
+        return super().key(model), self.detail
+
+    def setup(self, model: Any) -> None:
+        super().setup(model)
+        self.mesh = np.meshgrid(*(np.linspace(*ends, self.detail) for ends in self.extent))
+        self.grid = np.stack(self.mesh, axis=-1).reshape(-1, 2)
+        classes = range(len(self.names))
+        self.likely = [self.patch(self.theme.tint(index, 0.24)) for index in classes]
+        self.sure = [self.patch(self.theme.tint(index, 0.42)) for index in classes]
+
+    def kinds(self, model: Any) -> list[Artist]:
+        shade = mix(self.theme.paper, self.theme.soft, 0.42)
+        return [*super().kinds(model), Patch(color=shade, label=f"over {SURE:.0%} sure")]
+
+    def patch(self, colour: str) -> PathPatch:
+        patch = PathPatch(NOWHERE, facecolor=colour, linewidth=0, animated=True, snap=False)
+        self.axes.add_artist(patch)
+        return patch
+
+    def update(self, model: Any) -> None:
+        super().update(model)
+        scores = np.reshape(self.scores(model, self.grid), (len(self.grid), -1))
+        logits = np.nan_to_num(scores.T.astype(float, order="C"), copy=False).clip(-1e12, 1e12)
+        if len(logits) == 1:
+            logits = np.vstack([np.zeros_like(logits), logits])
+        for index, (likely, sure) in enumerate(zip(self.likely, self.sure)):
+            others = np.delete(logits, index, axis=0)
+            rival = others.max(axis=0)
+            lead = logits[index] - rival
+            log_odds = lead - np.log(np.exp(others - rival).sum(axis=0))
+            likely.set_path(self.where(lead, above=0))
+            sure.set_path(self.where(log_odds, above=np.log(SURE / (1 - SURE))))
+
+    def where(self, values: Array, above: float) -> Path:
+        """Outline the part of the plane where `values`, given on the grid, exceed a level."""
+        heights = values.reshape(self.mesh[0].shape)
+        contours = contour_generator(*self.mesh, heights, fill_type="ChunkCombinedCode")
+        outline: Any = contours.filled(above, np.inf)
+        (corners,), (codes,) = outline
+        return NOWHERE if corners is None else Path(corners, codes)

@@ -1,0 +1,89 @@
+"""A network drawn as neurons and links, with each neuron's own picture of the plane."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+
+from spiralkit.arguments import Array
+from spiralkit.plots.marks import Lettering, Tiles, signed_palette
+from spiralkit.plots.panel import Panel
+
+MOST_NEURONS = 8  # drawn in each layer; the rest are counted beneath it
+DETAIL = 20
+
+
+class Wiring(Panel):
+    """For any model with a `net` on two inputs. A link's width is its weight's size."""
+
+    margins = (4, 22, 4, 26)
+
+    def __init__(self, title: str = "The network", reach: float = 1.15) -> None:
+        self.title = title
+        side = np.linspace(-reach, reach, DETAIL)
+        self.grid = np.stack(np.meshgrid(side, side[::-1]), axis=-1).reshape(-1, 2)
+
+    def setup(self, model: Any) -> None:
+        width, height = self.size
+        self.bare((0, width), (0, height))
+        self.links = LineCollection([], animated=True, snap=False)
+        self.frames = PolyCollection([], fc="none", ec=self.theme.soft, lw=1, zorder=4)
+        self.frames.set(animated=True, clip_on=False)
+        self.axes.add_collection(self.links, autolim=False)
+        self.axes.add_collection(self.frames, autolim=False)
+        self.tiles = Tiles(self.axes, signed_palette(self.theme))
+        self.captions = Lettering(self.axes, self.theme.soft, 11)
+        self.signs = to_rgba_array([self.theme.colour(0), self.theme.colour(1)], 0.75)
+        names = "negative", "positive"
+        self.legend([Line2D([], [], color=self.signs[n], label=names[n]) for n in (0, 1)])
+        self.sizes: tuple[int, ...] = ()
+
+    def arrange(self, sizes: tuple[int, ...]) -> None:
+        """Work out where every neuron and link goes."""
+        self.sizes, (width, height) = sizes, self.axes.viewLim.size
+        self.counts = [min(size, MOST_NEURONS) for size in sizes]
+        pitch = min((height - 20) / max(self.counts), 58)
+        half = self.half = min(pitch / 2 - 2, width / len(sizes) / 4)
+        columns = np.linspace(half + 12, width - half - 12, len(sizes))
+        self.centres = [
+            np.array([(x, height / 2 + 10 + pitch * ((count - 1) / 2 - n)) for n in range(count)])
+            for x, count in zip(columns, self.counts)
+        ]
+        self.boxes = np.tile(np.vstack(self.centres), 2) + (-half, -half, half, half)
+        self.frames.set_verts(list(self.boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]))
+        self.links.set_segments(
+            [
+                (start + (half, 0), end - (half, 0))
+                for starts, ends in zip(self.centres, self.centres[1:])
+                for start in starts
+                for end in ends
+            ]
+        )
+        captions = [
+            f"{count} of {size}" if count < size else "hidden"
+            for count, size in zip(self.counts, sizes)
+        ]
+        self.captions.write([(x, 8) for x in columns], ["input", *captions[1:-1], "output"])
+
+    def pictures(self, model: Any) -> Array:
+        """What each drawn neuron puts out across the plane, scaled to run from -1 to 1."""
+        x = model.net.prepare(self.grid)
+        logits, records = model.net.forward(x)
+        layers = [x, *(a for _, a, _ in records), logits]
+        values = np.vstack([layer[:, :MOST_NEURONS].T for layer in layers])
+        values /= np.abs(values).max(axis=1, keepdims=True).clip(min=1)
+        return values.reshape(-1, DETAIL, DETAIL)
+
+    def drawn_weights(self, model: Any) -> Array:
+        """The weight of each drawn link, in the links' order."""
+        return np.concatenate([w[:MOST_NEURONS, :MOST_NEURONS].ravel() for w in model.net.weights])
+
+    def update(self, model: Any) -> None:
+        if self.sizes != model.net.sizes:
+            self.arrange(model.net.sizes)
+        weights = self.drawn_weights(model)
+        self.links.set_color(self.signs[(weights > 0).astype(int)])
+        self.links.set_linewidth((3.5 * np.tanh(np.abs(weights) / 3)).tolist())
+        self.tiles.show((self.pictures(model) + 1) / 2, self.boxes)

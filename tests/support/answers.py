@@ -1,0 +1,13 @@
+"""Answers written apart from the checker, to test it. tests/answers has a file for each lesson."""
+
+RIGHT, WRONG = [], []
+
+
+def right(exercise):
+    """Decorate a right answer to the named exercise."""
+    return lambda function: RIGHT.append((exercise, function)) or function
+
+
+def wrong(exercise, mistake=None):
+    """Decorate a wrong answer, naming the mistake that the checker should find, if it knows it."""
+    return lambda function: WRONG.append((exercise, function, mistake)) or function

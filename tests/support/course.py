@@ -1,0 +1,30 @@
+"""What the notebooks hold, read from their sources, so that tests use the lessons' own settings."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+import spiralkit as sk
+from spiralkit.course.build import SOURCE
+from spiralkit.exercises.catalogue import exercises
+
+SOURCES = sorted(SOURCE.glob("*.md"))
+LAB_CALLS = {
+    f"{source.stem[:2]}-{call}": call
+    for source in SOURCES
+    for call in re.findall(r"^sk\.labs\..*\)$", source.read_text("utf-8"), re.MULTILINE)
+}
+
+
+@cache
+def learner(solved=True):
+    """The names in a notebook once every exercise's cell has run, solved or blank."""
+    names = {"np": np, "sk": sk}
+    for exercise in exercises().values():
+        exec(exercise.source(solved), names)
+    return names
+
+
+def open_lab(call, **replacements):
+    return eval(call, learner() | replacements)

@@ -1,0 +1,63 @@
+"""Working a lab with no browser: the same messages, passed by hand."""
+
+import ipywidgets
+
+from spiralkit.labs.controls import Button
+
+
+class Driver:
+    """Holds a lab, and the last frame that it sent."""
+
+    def __init__(self, lab, width=820, dark=False, ratio=1):
+        self.lab, self.model, self.frames = lab, lab.model, 0
+        lab.screen.send = self.receive
+        lab.answer({"ask": "view", "width": width, "ratio": ratio, "dark": dark})
+
+    def receive(self, reply, buffers=None):
+        self.running = reply["running"]
+        if "notes" in reply:
+            self.notes = " ".join(text for _, text in reply["notes"])
+        if buffers:
+            self.image, self.readouts = buffers[0], dict(reply["readouts"])
+            self.frames += 1
+
+    def press(self, label, times=1):
+        """Click a button. Unless that sets the lab playing, let it finish what it started."""
+        for _ in range(times):
+            self.lab[label].click()
+            while self.running and not self.model.playing:
+                self.tick()
+
+    def set(self, label, value):
+        """Move a dial. A menu or a stepped slider takes the text of its choice."""
+        widget = self.lab[label]
+        widget.value = str(value) if hasattr(widget, "options") else value
+
+    def tick(self, frames=1):
+        for _ in range(frames):
+            self.lab.answer({"ask": "next"})
+
+    def point(self, kind, panel, x, y, shift=False):
+        """Send a pointer event at (x, y) in a panel's own units."""
+        (cell,) = (cell for cell in self.lab.picture.cells if cell.panel is panel)
+        across, up = panel.axes.transData.transform((x, y)) * 72 / cell.figure.dpi
+        event = {"kind": kind, "x": cell.left + across, "y": cell.top + cell.height - up}
+        self.lab.answer({"ask": "pointer", "events": [event | {"shift": shift}]})
+
+    def number(self, label):
+        return float(self.readouts[label].replace(",", "").replace("−", "-").rstrip("%"))
+
+    def moves(self):
+        """Every button press, and every dial at each end, as (label, value or None)."""
+        for control in self.lab.controls:
+            widget = control.widget
+            if isinstance(control, Button):
+                yield control.label, None
+            elif isinstance(widget, ipywidgets.Dropdown):
+                yield from ((control.label, option) for option in widget.options)
+            elif hasattr(widget, "options"):
+                yield from ((control.label, widget.options[end]) for end in (0, -1))
+            elif hasattr(widget, "min"):
+                yield from ((control.label, end) for end in (widget.min, widget.max))
+            elif isinstance(widget, ipywidgets.Checkbox):
+                yield from ((control.label, end) for end in (True, False))

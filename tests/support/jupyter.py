@@ -1,0 +1,200 @@
+"""Real JupyterLab in real Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+from spiralkit.course.build import KERNEL
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE = 60_000  # milliseconds; a busy machine is slow, and these are not timed tests
+expect.set_options(timeout=PATIENCE)
+
+
+@contextmanager
+def jupyterlab(*flags, environment=None):
+    """Start the course as a learner does, in a scratch folder, and yield a Course."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        scratch = Path(scratch)
+        homes = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "IPYTHONDIR"]
+        homes += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
+        variables = os.environ | {name: str(scratch / name) for name in homes} | (environment or {})
+        command = [sys.executable, "-m", "spiralkit", "start", str(scratch / "course")]
+        command += ["--no-browser", "--LabApp.expose_app_in_browser=True", *flags]
+        with (scratch / "log").open("w") as log:
+            server = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
+        course = None
+        try:
+            while not (details := _server_details(scratch / "JUPYTER_RUNTIME_DIR")):
+                assert server.poll() is None, (scratch / "log").read_text()
+                time.sleep(0.1)
+            with sync_playwright() as playwright:
+                browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+                course = Course(browser, scratch / "course", details)
+                yield course
+        finally:
+            server.terminate()
+            server.wait(30)
+
+
+def _server_details(runtime):
+    try:
+        details = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+        urllib.request.urlopen(f"{details['url']}api", timeout=5).close()
+    except (StopIteration, OSError, ValueError):
+        return None
+    return details
+
+
+class Course:
+    """A running server, its folder, and a browser."""
+
+    def __init__(self, browser, folder, details):
+        self.browser, self.folder, self.details = browser, folder, details
+        self.url, self.numbers = details["url"], count()
+
+    def write(self, *cells):
+        """Make a notebook of code cells, and return its name."""
+        name = f"scratch{next(self.numbers)}.ipynb"
+        cells = [nbformat.v4.new_code_cell(code) for code in cells]
+        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+        nbformat.write(notebook, self.folder / name)
+        return name
+
+    @contextmanager
+    def open(self, name, width=1280, height=720, ratio=1, run=True, **options):
+        """Open a notebook in a page and kernel of its own, run it, and yield a Notebook."""
+        size = {"width": width, "height": height}
+        context = self.browser.new_context(viewport=size, device_scale_factor=ratio, **options)
+        context.set_default_timeout(PATIENCE)
+        notebook = Notebook(context.new_page())
+        try:
+            place = f"lab/workspaces/w{next(self.numbers)}/tree/{name}"
+            notebook.page.goto(f"{self.url}{place}?token={self.details['token']}")
+            notebook.wait_for_kernel()
+            if run:
+                notebook.run_all()
+            yield notebook
+        finally:
+            notebook.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+            context.close()
+
+
+class Notebook:
+    """One open notebook."""
+
+    PANEL = "window.jupyterapp?.shell.currentWidget"
+
+    def __init__(self, page):
+        self.page, self.errors = page, []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def wait_for_kernel(self):
+        kernel = f"{self.PANEL}?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(
+            f"{kernel}?.connectionStatus == 'connected' && {kernel}.status == 'idle'"
+            f" && {self.PANEL}.context.isReady && !document.querySelector('#jupyterlab-splash')"
+        )
+
+    def command(self, name, **arguments):
+        """Run one of JupyterLab's commands, and wait for it."""
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(script, [name, arguments])
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def run_cell(self, index):
+        self.page.evaluate(f"{self.PANEL}.content.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+
+    def ask_kernel(self, expression):
+        """Return the repr of a Python expression, worked out in the notebook's kernel."""
+        script = f"""async (expression) => {{
+            const request = {{code: "", silent: true, user_expressions: {{expression}}}};
+            const kernel = {self.PANEL}.sessionContext.session.kernel;
+            return (await kernel.requestExecute(request).done).content.user_expressions.expression;
+        }}"""
+        answer = self.page.evaluate(script, expression)
+        assert answer["status"] == "ok", answer
+        return answer["data"]["text/plain"]
+
+    def dark(self):
+        self.command("apputils:change-theme", theme="JupyterLab Dark")
+        self.page.wait_for_selector("body[data-jp-theme-light=false]")
+        self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def show_cell(self, text, number=0):
+        """Scroll to a cell that holds this text, and return its element."""
+        script = f"""async ([text, number]) => {{
+            const notebook = {self.PANEL}.content;
+            const holds = (cell) => cell.model.sharedModel.getSource().includes(text);
+            const cell = notebook.widgets.filter(holds)[number];
+            await notebook.scrollToCell(cell, "start");
+            cell.node.dataset.wanted = cell.model.id;
+            return cell.model.id;
+        }}"""
+        return self.page.locator(f'[data-wanted="{self.page.evaluate(script, [text, number])}"]')
+
+    def lab(self, number=0, text="sk.labs."):
+        """Scroll to a lab, wait for its first frame, and return it."""
+        lab = LabView(self.show_cell(text, number).locator(".sk-lab").first)
+        lab.element.wait_for()
+        lab.element.evaluate("lab => lab.scrollIntoView({block: 'end'})")
+        lab.at_rest()
+        return lab
+
+
+class LabView:
+    """One lab on the page, worked as a learner works it."""
+
+    def __init__(self, element):
+        self.element, self.page = element, element.page
+        self.canvas, self.notes = element.locator("canvas"), element.locator(".sk-notes")
+
+    def button(self, label):
+        return self.element.get_by_role("button", name=label, exact=True)
+
+    def press(self, label):
+        self.button(label).click()
+
+    def dial(self, label):
+        named = self.page.locator("label").get_by_text(label, exact=True)
+        return self.element.locator(".sk-dials > *").filter(has=named)
+
+    def nudge(self, label, steps):
+        """Move a slider with the arrow keys."""
+        for _ in range(abs(steps)):
+            self.dial(label).get_by_role("slider").press("ArrowRight" if steps > 0 else "ArrowLeft")
+
+    def choose(self, label, option):
+        self.dial(label).locator("select").select_option(label=option)
+
+    def unfold(self, title):
+        self.element.get_by_text(title, exact=True).click()
+
+    def readout(self, label):
+        named = self.page.get_by_text(label, exact=True)
+        return self.element.locator(".sk-readouts > div").filter(has=named).locator("dd")
+
+    def number(self, label):
+        return float(self.readout(label).inner_text().replace(",", "").rstrip("%"))
+
+    def pixels(self):
+        return self.canvas.evaluate("canvas => canvas.toDataURL()")
+
+    def at_rest(self):
+        """Wait for the sharp frame that follows the last change."""
+        expect(self.canvas).to_have_attribute("data-sharp", "true")
