@@ -74,10 +74,12 @@ class Learner:
             raise RuntimeError(f"{self.name} could not log in")
         self.http.get(f"{self.hub}/hub/spawn")
         deadline = time.monotonic() + PATIENCE
-        while not self.http.get(f"{self.server}/lab").url.startswith(f"{self.server}/lab"):
+        while not (page := self.http.get(f"{self.server}/").url).startswith(f"{self.server}/lab"):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"{self.name}'s server did not start")
             time.sleep(2)
+        if "00_start_here" not in page:
+            self.errors.append("the first page was not lesson 00")
         self.http.headers["X-XSRFToken"] = self.http.cookies.get(
             "_xsrf", path=f"/user/{self.name}/"
         )

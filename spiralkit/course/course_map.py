@@ -17,8 +17,8 @@ div.sk-map p.sk-next { margin: 0 0 8px; padding: 8px 12px; border-left: 4px soli
 div.sk-map table { width: 100%; margin: 0 0 6px; table-layout: auto; font-size: 13px; }
 div.sk-map table tbody tr:nth-child(n) { background: none; border-bottom: 1px solid #8883; }
 div.sk-map table tbody tr.sk-next { background: #2f8fd022; font-weight: 600; }
-div.sk-map table tr :is(td, th) { padding: 3px 10px; line-height: 1.4; text-align: left; }
-div.sk-map table tr .sk-number { text-align: right; font-variant-numeric: tabular-nums; }
+div.sk-map table tr > * { padding: 3px 10px; line-height: 1.4; text-align: left !important; }
+div.sk-map table tr .sk-number { text-align: right !important; }
 div.sk-map .sk-dots { letter-spacing: 2px; white-space: nowrap; font-weight: 400; }
 div.sk-map .sk-met { color: color-mix(in srgb, #009e73 75%, currentColor); }
 div.sk-map p.sk-key { margin: 0; font-size: 12px; opacity: 0.75; }
@@ -36,7 +36,7 @@ class CourseMap:
 
     def _repr_html_(self) -> str:
         notes = [
-            "● managed, ○ still to do. Goals are optional, and minutes are estimates. "
+            "● done, ○ still to do. Goals are optional, and minutes are estimates. "
             "Run this cell again to bring the map up to date.",
             *(
                 f"The course has a newer {escape(name)}. Yours has your edits, so it was kept. "

@@ -33,6 +33,7 @@ ON_OWN_COMPUTER = {
     # Routine messages would bury the address to open, and any news of the learner's files.
     "Application.log_level": "WARN",
 }
+ON_HUB = {"ServerApp.default_url": SETTINGS["LabApp.default_url"]}
 
 
 def start(arguments: list[str]) -> None:
@@ -56,14 +57,16 @@ def start_for_hub() -> None:
     """Run one learner's server for JupyterHub. This is their process, with only their rights."""
     from jupyterhub.singleuser import main
 
-    main(_prepare(Path.home() / folder.DEFAULT, {}, set()))
+    main(_prepare(Path.home() / folder.DEFAULT, ON_HUB, set()))
 
 
 def _prepare(root: Path, more: dict[str, str], overridden: set[str]) -> list[str]:
     """Get the folder and the environment ready, and return the server's options."""
     for line in folder.prepare(root, lessons.NOTEBOOKS):
         print(line, flush=True)
-    os.environ.update(ENVIRONMENT)
+    # JupyterLab offers its news even when it has none to fetch, unless labconfig/ here says not to.
+    places = [str(Path(__file__).parent), os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ.update(ENVIRONMENT, JUPYTER_CONFIG_PATH=os.pathsep.join(filter(None, places)))
     # The server says this of a hook that "overrides" itself, which would alarm a newcomer.
     warnings.filterwarnings("ignore", r"Overriding existing pre_save_hook \(before_save\)")
     settings = SETTINGS | more | {"ServerApp.root_dir": str(root)}

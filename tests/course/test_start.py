@@ -65,6 +65,7 @@ def visit(address, token, folder, runtime):
     html = browser.get(f"{address}/lab").text
     page = json.loads(re.search(r'id="jupyter-config-data"[^>]*>(.*?)</script>', html, re.S)[1])
     assert page["news"] == {"disabled": True}
+    assert "@jupyterlab/apputils-extension:announcements" in page["disabledExtensions"]
     assert page["extensionManager"]["can_install"] is False
 
     # Only the pre-save hook in server.py would take the widget view out of this save.
