@@ -92,7 +92,7 @@ def _text(content: bytes, encoding: str | None) -> Grid:
 
 
 def _fit(lines: list[str], separator: str) -> tuple[int, int]:
-    """The right separator leaves the most digits in cells that are numbers, and splits the most lines."""
+    """The right separator puts the most digits into readable numbers, and splits the most lines."""
     rows = [line[:10_000].split(separator) for line in lines if separator in line]
     cells = (cell.strip().strip('"') for row in rows for cell in row)
     return sum(len(cell) for cell in cells if is_number(cell)), len(rows)

@@ -60,6 +60,9 @@ def find_table(
                 f"{len(header)} columns. Name every column, and put quotes round any cell that "
                 f"holds {grid.separator!r}."
             )
+    named = max((place for place, name in enumerate(header, start=1) if name), default=0)
+    if short := [number for number, cells in body if len(cells) < named]:
+        notes.append(f"Too few cells in {rows_named(short)}: took the last columns to be empty.")
 
     columns, uses = {}, Counter(header)
     for place, (name, *cells) in enumerate(

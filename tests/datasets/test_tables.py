@@ -295,3 +295,8 @@ def test_from_a_file_of_prices_to_a_saved_network_that_answers_in_them(tmp_path)
 def test_the_readers_are_imported_only_when_used():
     code = "import sys, spiralkit; print({'chardet', 'python_calamine', 'PIL'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_short_row_is_pointed_out_since_its_values_may_have_slipped():
+    data = read("kind,x,y,remark\na,1,5,\nb,7,\na,4,2,\nb,9,3,\nb,6,6,\n", features="x")
+    assert data.notes == ("Too few cells in row 3: took the last columns to be empty.",)
