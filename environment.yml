@@ -14,6 +14,8 @@ dependencies:
   - packaging>=24
   - pillow>=10.4
   - threadpoolctl>=3.5
+  - pytest-xdist
   - pip
+  # pip adds the course, and the readers for tables, where conda-forge's releases are too old.
   - pip:
       - --editable .

@@ -71,8 +71,9 @@ def _faults(check: Check) -> list[str]:
 
 
 def _install(package: str, again: bool = False) -> str:
-    """The command that installs `package` here, with the tool that looks after this Python."""
-    if Path(sys.prefix, "conda-meta").is_dir():
+    """The command that installs `package` in this environment."""
+    # conda mends what it installed, but it may not have a release that is new enough.
+    if again and Path(sys.prefix, "conda-meta").is_dir():
         tool = f'conda install --prefix "{sys.prefix}" --channel conda-forge'
     elif find_spec("pip"):
         tool = f"{PYTHON} -m pip install"

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import requests
 from jupyter_client import BlockingKernelClient
+from requests.adapters import HTTPAdapter, Retry
 
 from spiralkit.course import progress
 from spiralkit.course.command import main
@@ -50,7 +51,6 @@ def test_start_opens_the_course_privately_with_this_python(tmp_path):
             address, page, token = next(filter(None, printed)).groups()
             assert address.startswith("http://127.0.0.1:")
             assert page == "/lab/tree/00_start_here.ipynb"
-            assert requests.get(f"{address}/api/contents").status_code == 403
             visit(address, token, folder, runtime)
         finally:
             server.terminate()
@@ -61,6 +61,9 @@ def test_start_opens_the_course_privately_with_this_python(tmp_path):
 
 def visit(address, token, folder, runtime):
     browser = requests.Session()
+    # The server prints its address a moment before it listens.
+    browser.mount(address, HTTPAdapter(max_retries=Retry(connect=8, backoff_factor=0.1)))
+    assert browser.get(f"{address}/api/contents").status_code == 403
     browser.headers["Authorization"] = f"token {token}"
     html = browser.get(f"{address}/lab").text
     page = json.loads(re.search(r'id="jupyter-config-data"[^>]*>(.*?)</script>', html, re.S)[1])
