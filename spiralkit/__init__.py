@@ -13,6 +13,8 @@ from spiralkit.saving import load
 
 if TYPE_CHECKING:
     from spiralkit import labs, show
+    from spiralkit.course.course_map import course_map
+    from spiralkit.course.doctor import check_setup
     from spiralkit.exercises.checker import check, hint, solution
     from spiralkit.labs.quiz import quiz
 
@@ -22,6 +24,8 @@ __all__ = [
     "Dataset",
     "Trainer",
     "check",
+    "check_setup",
+    "course_map",
     "datasets",
     "gradient_check",
     "hint",
@@ -36,6 +40,8 @@ __all__ = [
 # matplotlib and ipywidgets are slow to import, so they wait until something needs them.
 _HOMES = {
     "check": "exercises.checker",
+    "check_setup": "course.doctor",
+    "course_map": "course.course_map",
     "hint": "exercises.checker",
     "solution": "exercises.checker",
     "quiz": "labs.quiz",

@@ -2,15 +2,15 @@
 
 import sys
 from collections.abc import Iterator
-from time import monotonic
+from time import process_time
 
-QUIET_SECONDS = 2.0
+QUIET_SECONDS = 2.0  # of computing, so that a notebook prints the same on a busy machine
 WIDTH = 30
 
 
 def with_progress_bar(epochs: int) -> Iterator[int]:
     """Count through the epochs, redrawing one line of text a few times a second."""
-    due, done, shown = monotonic() + QUIET_SECONDS, 0, False
+    due, done, shown = process_time() + QUIET_SECONDS, 0, False
 
     def draw(end: str) -> None:
         bar = ("█" * (WIDTH * done // epochs)).ljust(WIDTH, "░")
@@ -19,9 +19,9 @@ def with_progress_bar(epochs: int) -> Iterator[int]:
     try:
         for done in range(1, epochs + 1):
             yield done
-            if monotonic() >= due:
+            if process_time() >= due:
                 draw(end="")
-                due, shown = monotonic() + 0.2, True
+                due, shown = process_time() + 0.2, True
     finally:
         if shown:
             draw(end="\n")

@@ -25,7 +25,9 @@ def points(train: Dataset, val: Dataset | None = None, title: str = "The data") 
     return panels([Points(title)], model, f"{title}: labelled points in the plane", width=380)
 
 
-def regions(net: Any, train: Dataset, val: Dataset | None = None, title: str = "Predicted class") -> Still:
+def regions(
+    net: Any, train: Dataset, val: Dataset | None = None, title: str = "Predicted class"
+) -> Still:
     """Shade the plane by predicted class. `net` is a network, or any function that gives logits."""
     model = SimpleNamespace(net=net, train=train, val=val)
     return panels([Regions(title)], model, f"{title}: the plane, shaded by class", width=380)

@@ -1,4 +1,4 @@
-"""Making the notebooks from their sources: `python -m spiralkit.course.build [--force] [NAME ...]`."""
+"""Making the notebooks from their sources: `python -m spiralkit.course.build`."""
 
 import argparse
 import os
@@ -23,6 +23,10 @@ from spiralkit.plots.style import LIGHT
 
 SOURCE = NOTEBOOKS / "source"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+FOLD = (
+    '<details style="margin:-0.4em 0 1.4em;padding-left:0.8em;border-left:3px solid #56b4e9">'
+    '<summary style="cursor:pointer;font-style:italic">'
+)
 EXERCISE = re.compile(r"# exercise: (\w+)")
 
 
@@ -40,6 +44,7 @@ def from_source(source: Path) -> Any:
             cells.append(nbformat.v4.new_code_cell(blank, metadata={"exercise": name}))
             cells.append(nbformat.v4.new_code_cell(f"sk.check({name})  # Stuck? sk.hint({name})"))
         else:
+            cell.source = cell.source.replace("<details><summary>", FOLD)
             cells.append(cell)
     seen: Counter[str] = Counter()
     for cell in cells:  # An id that comes from the text survives edits to other cells.
@@ -83,7 +88,10 @@ def draw_diagrams(source: Path) -> None:
     sys.path.insert(0, str(script.parent))  # as Python does for any script, so it finds the board
     for name, draw in runpy.run_path(str(script))["DIAGRAMS"].items():
         drawing, target = StringIO(), NOTEBOOKS / "images" / f"{source.stem[:2]}_{name}.svg"
-        with LIGHT.settings(), matplotlib.rc_context({"svg.hashsalt": name, "text.parse_math": True}):
+        with (
+            LIGHT.settings(),
+            matplotlib.rc_context({"svg.hashsalt": name, "text.parse_math": True}),
+        ):
             draw().savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
         # matplotlib states the size in points, and we drew with one point to a pixel.
         target.write_text(drawing.getvalue().replace('pt"', 'px"', 2), "utf-8", newline="\n")

@@ -53,7 +53,11 @@ class Borrowed:
         if isinstance(call.value, Iterator):
             call = attempt(list, call.value)
         self.trouble = call.trouble if call.error else self._fault(call.value, arguments)
-        return self.exercise(*arguments) if self.trouble else _as_arrays(call.value, self._form(arguments))
+        return (
+            self.exercise(*arguments)
+            if self.trouble
+            else _as_arrays(call.value, self._form(arguments))
+        )
 
     def _form(self, arguments: tuple[Any, ...]) -> Any:
         key = tuple(map(_shape, arguments))

@@ -5,7 +5,7 @@ from typing import Any
 
 from spiralkit.arguments import whole
 from spiralkit.course import progress
-from spiralkit.exercises.catalogue import find
+from spiralkit.exercises.catalogue import exercises, find
 from spiralkit.exercises.feedback import Hints, Result, Solution
 from spiralkit.exercises.marking import mark
 
@@ -19,11 +19,24 @@ def check(function: Any) -> Result:
     except ValueError as error:
         return Result("wrong", str(error))
     result = mark(exercise, function)
+    if result.status in ("wrong", "raised") and (helper := _faulty_helper(function)):
+        advice = f"`{exercise.name}` calls your `{helper}`, which does not pass its own check yet."
+        result = Result("wrong", f"{advice} Finish that one first.")
     if result.passed:
         progress.record("passed", exercise.lesson, exercise.name)
     elif result.mistake:
         progress.record("mistake", exercise.lesson, exercise.name, result.mistake)
     return result
+
+
+def _faulty_helper(function: Any) -> str:
+    """Name an earlier exercise that the function leans on, if the trouble starts there."""
+    for name in getattr(getattr(function, "__code__", None), "co_names", ()):
+        helper = function.__globals__.get(name)
+        is_exercise = name in exercises() and name != function.__name__ and callable(helper)
+        if is_exercise and not mark(exercises()[name], helper).passed:
+            return name
+    return ""
 
 
 def hint(function: Any, level: int | None = None) -> Hints:

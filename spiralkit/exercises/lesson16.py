@@ -11,7 +11,8 @@ from spiralkit.nn.losses import softmax
 sheet = Worksheet(16)
 
 SMALL_AND_RIGHT = sheet.goal(
-    "small_and_right", "95% validation accuracy on the clean arms, with a width of 6 or less."
+    "small_and_right",
+    "95% validation accuracy with only 4 hidden neurons (Width, under More dials).",
 )
 
 
@@ -155,7 +156,9 @@ def training_step(
     softmax_down_columns="Your probabilities sum to 1 down the columns, not along the rows. "
     "Which axis holds the classes?",
 )
-def faulty_step(fault: str, W1: Array, b1: Array, W2: Array, b2: Array, x: Array, labels: Array, rate: float) -> Any:
+def faulty_step(
+    fault: str, W1: Array, b1: Array, W2: Array, b2: Array, x: Array, labels: Array, rate: float
+) -> Any:
     z = x @ W1 + (0 if fault == "biases_left_out" else b1)
     a = np.tanh(z)
     logits = a @ W2 + (0 if fault == "biases_left_out" else b2)

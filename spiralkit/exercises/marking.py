@@ -99,7 +99,9 @@ def mark(exercise: Exercise, function: Function) -> Result:
         inspect.signature(function).bind(*exercise.cases[0])
     except TypeError:
         first_line = exercise.source(solved=False).splitlines()[0]
-        return Result("wrong", f"Keep the first line as it was: `{first_line}`", "changed_signature")
+        return Result(
+            "wrong", f"Keep the first line as it was: `{first_line}`", "changed_signature"
+        )
 
     answers, expected = [], []
     for case in exercise.cases:
@@ -137,7 +139,9 @@ def describe(name: str, exercise: Exercise, case: Case, got: Answer, expected: A
         if got.call.printed:
             advice = f"{name} prints, but hands nothing back. Use `return` in place of `print`."
             return Result("wrong", advice, "prints_answer", facts)
-        return Result("wrong", f"{name} hands nothing back. Is `return` missing?", "no_return", facts)
+        return Result(
+            "wrong", f"{name} hands nothing back. Is `return` missing?", "no_return", facts
+        )
 
     part, words = first_difference(got, expected, exercise.tolerance) or (WHOLE, "")
     if part == WHOLE and exercise.parts:

@@ -1,4 +1,4 @@
-"""The life of widgets in a notebook cell: their look, and closing them when the cell is run again."""
+"""Widgets in a notebook cell: their look, and closing them when the cell is run again."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -42,7 +42,10 @@ def close_on_rerun(close: Callable[[], None]) -> None:
 
 def close_all(widget: Any) -> None:
     """Close a widget, with its children, layout and style, each of which is a widget too."""
-    parts = [*getattr(widget, "children", ()), *(getattr(widget, n, None) for n in ("layout", "style"))]
+    parts = [
+        *getattr(widget, "children", ()),
+        *(getattr(widget, n, None) for n in ("layout", "style")),
+    ]
     widget.close()
     for part in parts:
         if isinstance(part, ipywidgets.Widget):

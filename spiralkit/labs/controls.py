@@ -63,14 +63,18 @@ class Slider(Dial):
         if isinstance(step, int):
             return ipywidgets.IntSlider(value, description=self.label, **self.range)
         form = f".{len(f'{step:f}'.rstrip('0').partition('.')[2])}f"
-        return ipywidgets.FloatSlider(value, description=self.label, readout_format=form, **self.range)
+        return ipywidgets.FloatSlider(
+            value, description=self.label, readout_format=form, **self.range
+        )
 
 
 class Menu(Dial):
     """One of several choices, given as values or as {label: value}."""
 
     kind: Any = ipywidgets.Dropdown
-    trait = "index"  # ipywidgets takes a value of None to mean "nothing chosen", so we keep the values
+    trait = (
+        "index"  # ipywidgets takes a value of None to mean "nothing chosen", so we keep the values
+    )
 
     def __init__(self, name: str, label: str, options: Options) -> None:
         super().__init__(name, label)
@@ -83,7 +87,9 @@ class Menu(Dial):
             smaller = (
                 place + 1
                 for place, other in enumerate(self.values)
-                if isinstance(value, int | float) and isinstance(other, int | float) and other < value
+                if isinstance(value, int | float)
+                and isinstance(other, int | float)
+                and other < value
             )
             place = max(smaller, default=int(self.values[0] is None))
             self.values.insert(place, value)

@@ -77,7 +77,9 @@ class Experiment(Model):
     def make_data(self) -> tuple[Dataset, Dataset | None]:
         extra = {"sweep": self.sweep} if self.shape == "spiral" else {}
         make = choose(self.shape, "shape", SHAPES)
-        data = make(self.classes, points=self.points, noise=self.noise, seed=self.data_seed, **extra)
+        data = make(
+            self.classes, points=self.points, noise=self.noise, seed=self.data_seed, **extra
+        )
         return data.split(self.held_out, self.data_seed) if self.held_out else (data, None)
 
     def make_network(self, train: Dataset) -> Network:
@@ -175,16 +177,20 @@ class Experiment(Model):
         they are the last whole epoch's, which costs nothing.
         """
         if not self.running:
-            return [self.trainer._score(x, y) for x, y in self.trainer._scored]
+            return self.trainer.scores()
         history = self.history
-        sets = (history.train_loss, history.train_accuracy), (history.val_loss, history.val_accuracy)
+        sets = (
+            (history.train_loss, history.train_accuracy),
+            (history.val_loss, history.val_accuracy),
+        )
         return [(loss[-1], right[-1] if right else None) for loss, right in sets if loss]
 
     def readouts(self) -> dict[str, str]:
         epoch = self.history.epochs if self.running else round(self.trainer.progress, 2)
         shown = {"Epoch": f"{epoch:,.10g}"}
-        for name, (loss, accuracy) in zip(("Training", "Validation"), self.scores()):
-            shown[f"{name} loss"] = figure(loss)
+        scores = dict(zip(("Training", "Validation"), self.scores()))
+        shown |= {f"{name} loss": figure(loss) for name, (loss, _) in scores.items()}
+        name, (_, accuracy) = scores.popitem()
         if accuracy is not None:
             shown[f"{name} accuracy"] = f"{accuracy:.1%}"
         return shown

@@ -24,7 +24,7 @@ NARROWEST, WIDEST = 320, 1100
 
 
 class Lab:
-    """`description` says what the picture shows. Each of `folds` hides more controls under a title."""
+    """`description` says what the picture shows. `folds` hide more controls under titles."""
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ class Lab:
         return any(changes)
 
     def guarded(self, work: Callable[[], Any]) -> Any:
-        """Do the work. If it fails, say so in the lab: Jupyter would put it in a log nobody reads."""
+        """Do the work. If it fails, say so in the lab: Jupyter would bury it in a log."""
         try:
             with np.errstate(all="ignore"):
                 return work()
@@ -118,7 +118,9 @@ class Lab:
         """Send the picture and its numbers as one message, so that they cannot disagree."""
 
         def frame() -> list[bytes]:
-            image = self.picture.draw(self.model, self.width, self.theme, self.ratio if sharp else 1)
+            image = self.picture.draw(
+                self.model, self.width, self.theme, self.ratio if sharp else 1
+            )
             readouts = list(self.model.readouts().items())
             alt = ". ".join([self.description, *(f"{name}: {text}" for name, text in readouts)])
             reply.update(width=self.width, sharp=sharp, readouts=readouts, alt=alt)

@@ -22,7 +22,9 @@ PRESETS: dict[str, dict[str, Any]] = {"clean": {}, "noisy": FEW_NOISY_POINTS}
 class Capstone(Experiment):
     preset: str = "clean"
 
-    goal = lesson16.SMALL_AND_RIGHT
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.goal = lesson16.SMALL_AND_RIGHT if self.preset == "clean" else None
 
     def set(self, name: str, value: Any) -> None:
         if name == "preset":  # A preset is a fresh start, with every dial where it puts it.
@@ -31,7 +33,7 @@ class Capstone(Experiment):
             super().set(name, value)
 
     def goal_met(self) -> bool:
-        return self.preset == "clean" and self.width <= 6 and self.history.val_accuracy[-1] >= 0.95
+        return self.width <= 4 and self.history.val_accuracy[-1] >= 0.95
 
 
 @dataclass(eq=False)

@@ -19,7 +19,7 @@ function write(node, text) {
 
 function createView(model, el) {
   el.classList.add("sk-screen");
-  const readouts = element("dl", "sk-readouts", el);
+  const readouts = element("div", "sk-readouts", el);
   const stage = element("div", "sk-stage", el);
   const canvas = element("canvas", model.get("wants_pointer") ? "sk-pointer" : "", stage);
   const notes = element("div", "sk-notes", el);
@@ -38,8 +38,8 @@ function createView(model, el) {
     readouts.style.setProperty("--count", wanted.length);
     values = wanted.map((text) => {
       const pair = element("div", "", readouts);
-      element("dt", "", pair, text).title = text;
-      return element("dd", "", pair, "…");
+      element("div", "sk-name", pair, text).title = text;
+      return element("div", "sk-value", pair, "…");
     });
   }
   label(model.get("labels"));
@@ -64,7 +64,7 @@ function createView(model, el) {
     noted = JSON.stringify(lines);
     notes.replaceChildren();
     for (const [kind, text] of lines) {
-      const line = element("p", `sk-${kind}`, notes);
+      const line = element("div", `sk-${kind}`, notes);
       text.split("`").forEach((piece, index) => element(index % 2 ? "code" : "span", "", line, piece));
     }
     // Text too long for its room scrolls, and a keyboard has to be able to reach it.

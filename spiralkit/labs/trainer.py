@@ -49,7 +49,7 @@ def trainer_lab(
     folds: Mapping[str, Dials] | None = None,
     panels: Layout | None = None,
     description: str = "The plane shaded by predicted class, beside the loss curves",
-    height: int = 340,
+    height: int = 350,
 ) -> Lab:
     """Give an experiment Train, Play and Reset. A dial is a name from DIALS, or any control."""
 

@@ -81,7 +81,7 @@ class Trainer:
         self._safe = 0, self.best_parameters  # the last epoch that ended well, and its parameters
         self.history = History()
         with np.errstate(all="ignore"):
-            self._record([self._score(x, y) for x, y in self._scored])
+            self._record(self.scores())
 
     def gradient(self, x: Array, y: Array) -> Array:
         """Return the gradient of one batch's loss, penalties included, for every parameter."""
@@ -150,6 +150,10 @@ class Trainer:
         """Epochs done, counting part of one as a fraction."""
         return len(self.history.train_loss) - 1 + self._position / len(self._x)
 
+    def scores(self) -> list[tuple[float, float | None]]:
+        """The loss and accuracy, as of now, on the training data and then any validation data."""
+        return [self._score(x, y) for x, y in self._scored]
+
     def check_settings(self) -> None:
         """Raise a ValueError for the first setting that makes no sense."""
         given = self.train, self.train if self.val is None else self.val
@@ -202,7 +206,7 @@ class Trainer:
 
     def _close_epoch(self) -> None:
         history, parameters = self.history, self.net.parameters
-        scores = [self._score(x, y) for x, y in self._scored]
+        scores = self.scores()
         if not (np.isfinite(parameters).all() and all(math.isfinite(loss) for loss, _ in scores)):
             self._go_back(
                 self._safe[1],

@@ -75,7 +75,7 @@ class Lines(Panel):
 
 
 class Curves(Lines):
-    """Training and validation loss, for any model with a `history`. The best epoch can be marked."""
+    """Training and validation loss, for any model with a `history`. It can mark the best."""
 
     def __init__(self, title: str = "Loss", mark_best: bool = False) -> None:
         super().__init__(self.losses, title, "epoch")

@@ -22,7 +22,7 @@ FONT = FontProperties(family=["DejaVu Sans"])
 
 
 class Lettering(PathCollection):
-    """Many short labels that change, drawn in one stroke. `align` is 0 left, 0.5 centre, 1 right."""
+    """Many short labels that change, drawn at once. `align` is 0 left, 0.5 centre, 1 right."""
 
     def __init__(self, axes: Axes, colour: Any, size: float = 12, align: float = 0.5) -> None:
         super().__init__([], [size**2], facecolors=colour, linewidths=0)
@@ -56,6 +56,11 @@ def _glyph(character: str) -> tuple[Path | None, float]:
     if character.isspace():
         return None, advance
     return TextPath((0, 0), character, size=1, prop=FONT), advance
+
+
+def signed(value: float, digits: int = 2) -> str:
+    """Write a number with a true minus sign, and never as minus zero."""
+    return f"{value:z.{digits}f}".replace("-", "−")
 
 
 class Tiles(Artist):

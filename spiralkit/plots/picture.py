@@ -21,7 +21,7 @@ Layout = Sequence[Panel] | Sequence[Sequence[Panel]]
 
 
 class Cell:
-    """One panel on a canvas of its own, so that redrawing its background costs the others nothing."""
+    """One panel on its own canvas, so that a new background for it costs the others nothing."""
 
     def __init__(self, panel: Panel) -> None:
         self.panel = panel
@@ -37,7 +37,7 @@ class Cell:
             left, bottom = left + (width - side) // 2, bottom + height - side
             width = height = side
         with theme.settings():
-            self.figure = Figure((self.width / DPI, self.height / DPI), DPI, layout="none")
+            self.figure = Figure((self.width / DPI, self.height / DPI), DPI)
             self.canvas = FigureCanvasAgg(self.figure)
             across, up = self.width, self.height
             box = left / across, bottom / up, width / across, height / up
@@ -52,7 +52,7 @@ class Cell:
     def fit_title(self) -> None:
         """In a narrow pane, start a long title further left, and then make it smaller."""
         axes = self.panel.axes
-        title = axes.set_title(axes.get_title("left"))
+        title = axes.set_title(axes.get_title("left"), pad=self.panel.margins[3] - 19)
         length = title.get_window_extent().width
         if axes.bbox.x0 + length > self.width - 4:
             title.set_x((max(self.width - 4 - length, 2) - axes.bbox.x0) / axes.bbox.width)

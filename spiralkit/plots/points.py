@@ -13,7 +13,7 @@ from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.plots.lines import short
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.style import LIGHT, MARKERS
+from spiralkit.plots.style import LIGHT, MARKERS, mix
 
 MOST_POINTS = 600
 
@@ -50,9 +50,9 @@ class Points(Panel):
             axes.annotate("x₂", (0, 0.72), (-20, -4), "axes fraction", "offset points")
 
         # A dark halo under each white ring keeps the ring visible on pale shading.
-        self.train_dots = [self.dots(index, ms=5) for index in classes]
-        self.halos = [self.dots(index, ms=6.5, mew=3, mec=LIGHT.ink) for index in classes]
-        self.val_dots = [self.dots(index, ms=6.5, mew=1.6, mec="white") for index in classes]
+        self.train_dots = [self.dots(index, ms=5.5) for index in classes]
+        self.halos = [self.dots(index, ms=7, mew=2.8, mec=LIGHT.ink) for index in classes]
+        self.val_dots = [self.dots(index, ms=7, mew=1.4, mec="white") for index in classes]
         self.plotted = None
 
         kinds = self.kinds(model)
@@ -64,8 +64,8 @@ class Points(Panel):
         """The legend's entries other than the classes."""
         if model.val is None:
             return []
-        ringed = self.sample(0, "validation", mec="white", mew=1.6, ms=7, color=self.theme.soft)
-        ringed.set_path_effects([withStroke(linewidth=3, foreground=LIGHT.ink)])
+        ringed = self.sample(0, "validation", mec="white", mew=1.4, ms=7, color=self.theme.soft)
+        ringed.set_path_effects([withStroke(linewidth=2.8, foreground=LIGHT.ink)])
         return [self.sample(0, "training", color=self.theme.soft), ringed]
 
     def dots(self, index: int, **look: Any) -> Line2D:
@@ -74,8 +74,10 @@ class Points(Panel):
         return dots
 
     def sample(self, index: int, label: str, **look: Any) -> Line2D:
-        look = {"color": self.theme.colour(index), "ms": 6, "mew": 0} | look
-        marker = MARKERS[index % len(MARKERS)]
+        colour = look.get("color", self.theme.colour(index))
+        look = {"color": colour, "ms": 6, "mew": 0.6, "mec": mix(colour, "black", 0.35), **look}
+        marker, size = MARKERS[index % len(MARKERS)]
+        look["ms"] *= size
         return Line2D([], [], linestyle="", marker=marker, label=label, **look)
 
     def update(self, model: Any) -> None:

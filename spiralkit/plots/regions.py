@@ -20,8 +20,9 @@ NOWHERE = Path(np.zeros((1, 2)), [Path.MOVETO])
 class Regions(Points):
     """For any model with `train`, `val` and a `net` that turns rows into logits."""
 
-    def __init__(self, title: str = "Predicted class") -> None:
+    def __init__(self, title: str = "Predicted class", border: bool = False) -> None:
         super().__init__(title)
+        self.border = border  # draw a line round the last class, which with two is the boundary
 
     def scores(self, model: Any, grid: Array) -> Array:
         """The logits at each grid point: a column for each class, or one column for yes or no."""
@@ -35,11 +36,18 @@ class Regions(Points):
 
     def setup(self, model: Any) -> None:
         super().setup(model)
-        self.mesh = np.meshgrid(*(np.linspace(*ends, self.detail) for ends in self.extent))
+        # The grid overhangs the axes, so that no outline shows along their edge.
+        sides = (
+            np.linspace(low - (high - low) / 99, high + (high - low) / 99, self.detail)
+            for low, high in self.extent
+        )
+        self.mesh = np.meshgrid(*sides)
         self.grid = np.stack(self.mesh, axis=-1).reshape(-1, 2)
         classes = range(len(self.names))
         self.likely = [self.patch(self.theme.tint(index, 0.24)) for index in classes]
         self.sure = [self.patch(self.theme.tint(index, 0.42)) for index in classes]
+        self.line = self.patch("none")
+        self.line.set(edgecolor=self.theme.ink, linewidth=1.5, visible=self.border)
 
     def kinds(self, model: Any) -> list[Artist]:
         shade = mix(self.theme.paper, self.theme.soft, 0.42)
@@ -63,11 +71,14 @@ class Regions(Points):
             log_odds = lead - np.log(np.exp(others - rival).sum(axis=0))
             likely.set_path(self.where(lead, above=0))
             sure.set_path(self.where(log_odds, above=np.log(SURE / (1 - SURE))))
+        self.line.set_path(likely.get_path())
 
     def where(self, values: Array, above: float) -> Path:
         """Outline the part of the plane where `values`, given on the grid, exceed a level."""
         heights = values.reshape(self.mesh[0].shape)
-        contours = contour_generator(*self.mesh, heights, fill_type="ChunkCombinedCode")
+        contours = contour_generator(
+            self.mesh[0], self.mesh[1], heights, fill_type="ChunkCombinedCode"
+        )
         outline: Any = contours.filled(above, np.inf)
         (corners,), (codes,) = outline
         return NOWHERE if corners is None else Path(corners, codes)

@@ -16,7 +16,8 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED = COLOURS = (
     "#56B4E9",
     "#D55E00",
 )
-MARKERS = ("o", "s", "^", "D", "v", "P")
+# Each marker has the size that makes it look as large as the circle.
+MARKERS = (("o", 1.0), ("s", 0.95), ("^", 1.15), ("D", 0.82), ("v", 1.15), ("P", 1.25))
 DASHES: tuple[Any, ...] = (
     "-",
     (0, (3.5, 1.5)),
@@ -53,6 +54,8 @@ class Theme:
     def settings(self) -> Any:
         """A `with` block, inside which new artists take on this look."""
         look: Any = {
+            "figure.autolayout": False,
+            "figure.constrained_layout.use": False,
             "figure.facecolor": self.paper,
             "axes.facecolor": self.paper,
             "axes.edgecolor": self.soft,

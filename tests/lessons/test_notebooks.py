@@ -1,4 +1,4 @@
-"""The notebooks as documents, and nbval's second pass. The strict pass collects notebooks/ itself."""
+"""The notebooks as documents, and nbval's second pass. Its first collects notebooks/ itself."""
 
 import re
 import subprocess

@@ -184,10 +184,10 @@ def test_scoring_a_sample_does_not_change_training():
 
 
 def test_the_progress_bar_shows_only_on_a_slow_fit(monkeypatch, capsys):
-    monkeypatch.setattr(progress_bar, "monotonic", itertools.count(step=0.01).__next__)
+    monkeypatch.setattr(progress_bar, "process_time", itertools.count(step=0.01).__next__)
     small().fit(4)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(progress_bar, "monotonic", itertools.count(step=1).__next__)
+    monkeypatch.setattr(progress_bar, "process_time", itertools.count(step=1).__next__)
     small().fit(4)
     shown = capsys.readouterr().err
     assert "█" * 15 + "░" * 15 + " epoch 2 of 4" in shown

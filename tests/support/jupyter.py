@@ -95,7 +95,7 @@ class Course:
 class Notebook:
     """One open notebook."""
 
-    PANEL = "window.jupyterapp?.shell.currentWidget"
+    PANEL = "jupyterapp.shell.currentWidget"
 
     def __init__(self, page):
         self.page, self.errors = page, []
@@ -104,7 +104,8 @@ class Notebook:
     def wait_for_kernel(self):
         kernel = f"{self.PANEL}?.sessionContext?.session?.kernel"
         self.page.wait_for_function(
-            f"{kernel}?.connectionStatus == 'connected' && {kernel}.status == 'idle'"
+            f"window.jupyterapp && {kernel}?.status == 'idle'"
+            f" && {kernel}.connectionStatus == 'connected'"
             f" && {self.PANEL}.context.isReady && !document.querySelector('#jupyterlab-splash')"
         )
 
@@ -187,7 +188,7 @@ class LabView:
 
     def readout(self, label):
         named = self.page.get_by_text(label, exact=True)
-        return self.element.locator(".sk-readouts > div").filter(has=named).locator("dd")
+        return self.element.locator(".sk-readouts > div").filter(has=named).locator(".sk-value")
 
     def number(self, label):
         return float(self.readout(label).inner_text().replace(",", "").rstrip("%"))

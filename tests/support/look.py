@@ -36,7 +36,9 @@ def photograph(course, start, folder, options):
                 lab.element.screenshot(path=folder / f"{start}_lab{number}_later.png")
         scroller = page.locator(".jp-WindowedPanel-outer")
         for number in range(30 * options.pages):
-            top = scroller.evaluate("(box, top) => (box.scrollTop = top, box.scrollTop)", 1350 * number)
+            top = scroller.evaluate(
+                "(box, top) => (box.scrollTop = top, box.scrollTop)", 1350 * number
+            )
             page.wait_for_timeout(900)
             scroller.screenshot(path=folder / f"{start}_page{number}.png")
             if top < 1350 * number - 1:

@@ -42,7 +42,11 @@ def one_step():
         board.arrow((x, 113), (x, 58), BACKWARD)
         board.text(x + 8, 88, f"with {other}", 12, BACKWARD, ha="left")
         board.box(x, 40, name, 96, 36, GREEN)
-    for y, words in ((222, "1 Forward"), (134, "2 Backward"), (40, "3 Move the weights,\n   last of all")):
+    for y, words in (
+        (222, "1 Forward"),
+        (134, "2 Backward"),
+        (40, "3 Move the weights,\n   last of all"),
+    ):
         board.text(8, y, words, weight="bold", ha="left")
     return board.figure
 

@@ -1,0 +1,58 @@
+"""What lesson 01 says that the reader will see."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from tests.support.driving import Driver
+
+
+def set_neuron(driver, w1, w2, b):
+    for label, value in {"Weight w₁": w1, "Weight w₂": w2, "Bias b": b}.items():
+        driver.set(label, value)
+    return driver.lab.picture.cells[0].panel
+
+
+def boundary(orchard):
+    """The drawn line's corners, without those that only close its shape outside the axes."""
+    corners = orchard.line.get_path().vertices
+    low, high = np.transpose(orchard.extent)
+    return corners[((corners > low) & (corners < high)).all(axis=1)]
+
+
+def test_the_lab_opens_on_the_worked_example():
+    driver = Driver(sk.labs.neuron())
+    assert (driver.readouts["Star's score, z"], driver.readouts["Star's output"]) == (
+        "1.30",
+        "0.79",
+    )
+    assert "Goal met" not in driver.notes
+
+
+@pytest.mark.parametrize("setting", [(2, -1, 0), (2, -1, 0.5), (2, 0, 0.5), (2, 2, 1), (4, 4, 2)])
+def test_the_drawn_line_is_where_the_score_is_zero(setting):
+    corners = boundary(set_neuron(Driver(sk.labs.neuron()), *setting))
+    assert len(corners) > 10
+    assert corners @ setting[:2] + setting[2] == pytest.approx(0, abs=1e-6)
+
+
+def test_a_weight_of_zero_ignores_the_stars_height():
+    driver = Driver(sk.labs.neuron())
+    orchard = set_neuron(driver, 2, 0, 0.5)
+    for height in (-0.4, 0.6):
+        driver.point("drag", orchard, 0.3, height)
+        assert driver.model.star == (0.3, height)
+        assert driver.readouts["Star's score, z"] == "1.10"
+
+
+def test_the_goal_can_be_met_but_not_without_a_bias():
+    driver = Driver(sk.labs.neuron())
+    model = driver.model
+    for model.w1, model.w2, model.b in product(
+        np.arange(-6, 6.1, 0.3), np.arange(-6, 6.1, 0.3), [0]
+    ):
+        assert not model.goal_met()
+    set_neuron(driver, 3, 3, -1.3)
+    assert "Goal met" in driver.notes
