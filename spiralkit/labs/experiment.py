@@ -161,10 +161,13 @@ class Experiment(Model):
         self.step()
 
     def step(self) -> None:
-        trainer = self.trainer
         if self.playing:  # Work that did not fit in earlier frames is dropped, not owed.
-            self.target = min(self.target, trainer.progress) + self.speed
-        deadline = perf_counter() + FRAME_SECONDS
+            self.target = min(self.target, self.trainer.progress) + self.speed
+        self.work(FRAME_SECONDS)
+
+    def work(self, seconds: float) -> None:
+        """Train towards the target, for at most about this long."""
+        trainer, deadline = self.trainer, perf_counter() + seconds
         while trainer.progress < self.target and perf_counter() < deadline:
             trainer.step()
             if trainer.history.stopped:

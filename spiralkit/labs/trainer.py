@@ -6,6 +6,7 @@ from spiralkit.arguments import choose
 from spiralkit.labs.controls import Button, Control, Menu, Play, Slider, Steps
 from spiralkit.labs.experiment import Experiment
 from spiralkit.labs.lab import Lab
+from spiralkit.labs.race import Race
 from spiralkit.plots.lines import Curves
 from spiralkit.plots.picture import Layout
 from spiralkit.plots.regions import Regions
@@ -44,7 +45,7 @@ Dials = Sequence[str | Control]
 
 
 def trainer_lab(
-    experiment: Experiment,
+    experiment: Experiment | Race,
     dials: Dials,
     folds: Mapping[str, Dials] | None = None,
     panels: Layout | None = None,

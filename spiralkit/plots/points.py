@@ -22,6 +22,7 @@ class Points(Panel):
     """For any model with `train` and `val` (which may be None). Validation points are ringed."""
 
     square = True
+    compact = False  # True for a thumbnail: only the training points, and no ticks or legend
     margins = (40, 40, 8, 26)
 
     def __init__(self, title: str = "The data") -> None:
@@ -37,28 +38,33 @@ class Points(Panel):
         return self.extent, self.names, model.train.feature_names, model.val is None
 
     def setup(self, model: Any) -> None:
-        axes, classes = self.axes, range(len(self.names))
-        axes.set(xlim=self.extent[0], ylim=self.extent[1])
-        axes.spines[:].set(visible=True, color=self.theme.faint)
+        self.axes.set(xlim=self.extent[0], ylim=self.extent[1])
+        self.axes.spines[:].set(visible=True, color=self.theme.faint)
+        classes, size = range(len(self.names)), 0.6 if self.compact else 1
+        self.train_dots = [self.dots(index, ms=5.5 * size) for index in classes]
+        # A dark halo under each white ring keeps the ring visible on pale shading.
+        self.halos = [self.dots(index, ms=7, mew=2.8, mec=LIGHT.ink) for index in classes]
+        self.val_dots = [self.dots(index, ms=7, mew=1.4, mec="white") for index in classes]
+        self.plotted = None
+        if self.compact:
+            self.axes.set(xticks=[], yticks=[])
+        else:
+            self.label(model)
+
+    def label(self, model: Any) -> None:
+        """Add the ticks, the axes' names and the legend."""
+        axes = self.axes
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
             axis.set_major_formatter(FuncFormatter(lambda value, _: short(value)))
         if model.train.feature_names:
             axes.set(xlabel=model.train.feature_names[0], ylabel=model.train.feature_names[1])
         else:
-            axes.annotate("x₁", (0.72, 0), (-6, -16), "axes fraction", "offset points")
-            axes.annotate("x₂", (0, 0.72), (-20, -4), "axes fraction", "offset points")
-
-        # A dark halo under each white ring keeps the ring visible on pale shading.
-        self.train_dots = [self.dots(index, ms=5.5) for index in classes]
-        self.halos = [self.dots(index, ms=7, mew=2.8, mec=LIGHT.ink) for index in classes]
-        self.val_dots = [self.dots(index, ms=7, mew=1.4, mec="white") for index in classes]
-        self.plotted = None
-
-        kinds = self.kinds(model)
-        if kinds:
+            axes.annotate("x₁", (0.68, 0), (-6, -16), "axes fraction", "offset points")
+            axes.annotate("x₂", (0, 0.68), (-20, -4), "axes fraction", "offset points")
+        if kinds := self.kinds(model):
             self.legend(kinds, handlelength=1.1)
-        self.legend([*map(self.sample, classes, self.names)], handlelength=1.1)
+        self.legend([self.sample(*each) for each in enumerate(self.names)], handlelength=1.1)
 
     def kinds(self, model: Any) -> list[Artist]:
         """The legend's entries other than the classes."""
@@ -84,7 +90,7 @@ class Points(Panel):
         if self.plotted != (model.train, model.val):
             self.plotted = model.train, model.val
             place(model.train, self.train_dots)
-            if model.val:
+            if model.val and not self.compact:
                 place(model.val, self.halos)
                 place(model.val, self.val_dots)
 

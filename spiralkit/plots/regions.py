@@ -31,7 +31,7 @@ class Regions(Points):
     def key(self, model: Any) -> Hashable:
         # A large network gets a coarser grid, to keep its frames quick.
         large = len(getattr(getattr(model, "net", None), "parameters", ())) > 3000
-        self.detail = 48 if large else 64
+        self.detail = 32 if self.compact else 48 if large else 64
         return super().key(model), self.detail
 
     def setup(self, model: Any) -> None:

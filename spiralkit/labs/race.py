@@ -1,0 +1,85 @@
+"""Several training runs, side by side, that differ in one way."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from spiralkit.labs.experiment import FRAME_SECONDS, Experiment
+from spiralkit.labs.model import Model
+from spiralkit.plots.regions import Regions
+
+
+class Race(Model):
+    """Named experiments, kept to the same epoch. A dial sets the same setting in every one."""
+
+    def __init__(self, runners: Mapping[str, Experiment]) -> None:
+        self.runners = dict(runners)
+
+    def __getattr__(self, name: str) -> Any:
+        # A dial reads its setting from the race, and the runners all agree on it.
+        return getattr(next(iter(vars(self)["runners"].values())), name)
+
+    def set(self, name: str, value: Any) -> None:
+        for runner in self.runners.values():
+            runner.set(name, value)
+
+    def reset(self) -> None:
+        self.playing = False
+        for runner in self.runners.values():
+            runner.reset()
+
+    def halt(self) -> None:
+        self.playing = False
+        for runner in self.runners.values():
+            runner.halt()
+
+    def play(self) -> None:
+        # Pause lets the slower runners draw level, so that what stays on show is a fair comparison.
+        self.playing = not self.playing
+
+    def train_burst(self) -> None:
+        self.playing = False
+        self.extend(self.burst)
+        self.step()
+
+    def extend(self, epochs: float) -> None:
+        for runner in self.runners.values():
+            if not runner.history.stopped:  # One that has stopped stays where it ended.
+                runner.target += epochs
+
+    @property
+    def running(self) -> bool:
+        return self.playing or any(runner.running for runner in self.runners.values())
+
+    def step(self) -> None:
+        runners = self.runners.values()
+        if self.playing and not any(runner.running for runner in runners):
+            self.extend(self.speed)
+        behind = [runner for runner in runners if runner.running]
+        for runner in behind:
+            runner.work(FRAME_SECONDS / len(behind))
+        if all(runner.history.stopped for runner in runners):
+            self.playing = False
+
+    @property
+    def message(self) -> str:  # type: ignore[override]
+        runners = self.runners.items()
+        return " ".join(f"{name}: {each.message}" for name, each in runners if each.message)
+
+
+class Lane(Regions):
+    """One runner's regions, small, under its name."""
+
+    compact = True
+    margins = (6, 4, 6, 24)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+
+    def key(self, model: Race) -> Hashable:
+        return super().key(model.runners[self.title])
+
+    def setup(self, model: Race) -> None:
+        super().setup(model.runners[self.title])
+
+    def update(self, model: Race) -> None:
+        super().update(model.runners[self.title])
