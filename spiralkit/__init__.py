@@ -3,20 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from spiralkit import datasets
-from spiralkit.datasets import Dataset
-from spiralkit.nn.gradcheck import gradient_check
-from spiralkit.nn.network import mlp
-from spiralkit.nn.optimizers import SGD, Adam
-from spiralkit.nn.training import Trainer
-from spiralkit.saving import load
-
 if TYPE_CHECKING:
-    from spiralkit import labs, show
+    from spiralkit import datasets, labs, show
     from spiralkit.course.course_map import course_map
     from spiralkit.course.doctor import check_setup
+    from spiralkit.datasets import Dataset
     from spiralkit.exercises.checker import check, hint, solution
     from spiralkit.labs.quiz import quiz
+    from spiralkit.nn.gradcheck import gradient_check
+    from spiralkit.nn.network import mlp
+    from spiralkit.nn.optimizers import SGD, Adam
+    from spiralkit.nn.training import Trainer
+    from spiralkit.saving import load
 
 __all__ = [
     "SGD",
@@ -37,8 +35,16 @@ __all__ = [
     "solution",
 ]
 
-# matplotlib and ipywidgets are slow to import, so they wait until something needs them.
+# Imports wait until something needs them: matplotlib and ipywidgets are slow, and the doctor has
+# to run even where NumPy will not load.
 _HOMES = {
+    "Adam": "nn.optimizers",
+    "Dataset": "datasets",
+    "SGD": "nn.optimizers",
+    "Trainer": "nn.training",
+    "gradient_check": "nn.gradcheck",
+    "load": "saving",
+    "mlp": "nn.network",
     "check": "exercises.checker",
     "check_setup": "course.doctor",
     "course_map": "course.course_map",
@@ -49,7 +55,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("labs", "show"):
+    if name in ("datasets", "labs", "nn", "show"):
         return import_module(f"spiralkit.{name}")
     if name in _HOMES:
         return getattr(import_module(f"spiralkit.{_HOMES[name]}"), name)

@@ -24,7 +24,7 @@ def check(function: Any) -> Result:
         result = Result("wrong", f"{advice} Finish that one first.")
     if result.passed:
         progress.record("passed", exercise.lesson, exercise.name)
-    elif result.mistake:
+    elif result.status != "not started":
         progress.record("mistake", exercise.lesson, exercise.name, result.mistake)
     return result
 

@@ -59,7 +59,7 @@ class Panel:
         # Centred under the axes if there is room, and otherwise pushed back inside the panel.
         half, centre = box.width / 2, self.axes.bbox.intervalx.mean()
         anchor = min(max(centre, half), figure.bbox.width - half), floor
-        legend.set_bbox_to_anchor(figure.transFigure.inverted().transform(anchor))
+        legend.set_bbox_to_anchor(tuple(figure.transFigure.inverted().transform(anchor)))
         ticks = 36 if self.axes.get_xlabel() else 22 * self.axes.axison
         self.make_room(floor + box.height + ticks)
 

@@ -132,6 +132,11 @@ def test_without_jupyter_start_points_to_the_doctor(environment):
     assert "jupyterlab is not installed" in environment.doctor()["Packages"]
 
 
+def test_the_doctor_needs_no_numpy(environment):
+    environment.remove("numpy*", "jupyter*")
+    assert "numpy is not installed" in environment.doctor()["Packages"]
+
+
 def test_the_check_in_a_kernel(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(doctor.progress, "learner_folder", lambda: tmp_path)
     doctor.check_setup()

@@ -134,7 +134,7 @@ class Notebook:
 
     def dark(self):
         self.command("apputils:change-theme", theme="JupyterLab Dark")
-        self.page.wait_for_selector("body[data-jp-theme-light=false]")
+        self.page.wait_for_selector("body[data-jp-theme-light=false]", state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def show_cell(self, text, number=0):
