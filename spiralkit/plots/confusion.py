@@ -44,9 +44,10 @@ class Confusion(Panel):
         axes.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
         axes.set(xlabel="predicted", ylabel="true")
         crowded = self.longest > self.size[0] / count
-        axes.set_xticks(range(count), self.names, rotation=90 * crowded)
+        axes.set_xticks(range(count), self.names)
         axes.set_yticks(range(count), self.names)
         axes.tick_params(length=0)
+        axes.tick_params("x", labelrotation=90 * crowded)
         axes.spines[:].set(visible=True, color=theme.faint, position=("outward", 1))
         if crowded:
             self.make_room(26 + self.longest)
