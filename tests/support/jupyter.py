@@ -84,6 +84,7 @@ class Course:
             place = f"lab/workspaces/w{next(self.numbers)}/tree/{name}"
             notebook.page.goto(f"{self.url}{place}?token={self.details['token']}")
             notebook.wait_for_kernel()
+            notebook.watch_log()
             if run:
                 notebook.run_all()
             yield notebook
@@ -109,6 +110,16 @@ class Notebook:
             f" && {self.PANEL}.context.isReady && !document.querySelector('#jupyterlab-splash')"
         )
 
+    def watch_log(self):
+        # The Log Console gets what a kernel prints or raises while it handles a widget's message.
+        self.page.evaluate(f"""() => {{
+            window.loggedErrors = 0;
+            {self.PANEL}.sessionContext.iopubMessage.connect((_, message) => {{
+                const output = ["error", "stream"].includes(message.header.msg_type);
+                window.loggedErrors += output && message.parent_header.msg_type == "comm_msg";
+            }});
+        }}""")
+
     def command(self, name, **arguments):
         """Run one of JupyterLab's commands, and wait for it."""
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
@@ -131,6 +142,10 @@ class Notebook:
         answer = self.page.evaluate(script, expression)
         assert answer["status"] == "ok", answer
         return answer["data"]["text/plain"]
+
+    def logged(self):
+        """How many errors the widgets have sent to this page's Log Console."""
+        return self.page.evaluate("window.loggedErrors")
 
     def dark(self):
         self.command("apputils:change-theme", theme="JupyterLab Dark")
@@ -192,6 +207,12 @@ class LabView:
 
     def number(self, label):
         return float(self.readout(label).inner_text().replace(",", "").rstrip("%"))
+
+    def wait_until(self, label, condition):
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not condition(self.number(label)):
+            assert time.monotonic() < deadline, f"{label} stayed at {self.number(label)}"
+            self.page.wait_for_timeout(50)
 
     def pixels(self):
         return self.canvas.evaluate("canvas => canvas.toDataURL()")
