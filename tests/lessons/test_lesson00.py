@@ -1,0 +1,69 @@
+"""What lesson 00 says that the reader will see."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from tests.support.driving import Driver
+
+
+def play_to_the_end(model):
+    model.play()
+    while model.running:
+        model.step()
+    return model.mistakes()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_starts_wrong_seems_stuck_and_then_finds_the_spiral(seed):
+    model = sk.labs.taste(seed).model
+    wrong = play_to_the_end(model)
+    assert (len(model.train), len(model.net.parameters), len(wrong)) == (300, 51, 201)
+    assert wrong[0] > 150 and wrong[2:10].min() > 130 and wrong[-1] <= 10
+    assert wrong[-1] == np.sum(model.net.predict(model.train.x) != model.train.y)
+    assert "Finished" in model.message
+    model.play()
+    assert model.playing and model.history.epochs == 0
+
+
+@pytest.mark.parametrize("pattern", ["Rings", "Wedges", "Clouds"])
+def test_the_same_network_learns_the_other_patterns(pattern):
+    lab = sk.labs.taste()
+    lab["Pattern"].value = pattern
+    assert play_to_the_end(lab.model)[-1] <= 15
+
+
+def test_the_mistake_made_on_purpose_is_named():
+    def halfway(a, b):
+        return a + b / 2
+
+    assert "You need brackets" in sk.check(halfway).message
+
+
+def drawn(driver):
+    dots = driver.lab.picture.cells[1].panel.train_dots
+    return np.vstack([each.get_xydata() for each in dots])
+
+
+def test_the_spiral_swings_round_the_origin_until_it_is_centred():
+    driver = Driver(sk.labs.mover())
+    across, up = drawn(driver).T
+    driver.set("Turn, in degrees", 90)
+    assert drawn(driver) == pytest.approx(np.column_stack([-up, across]))
+    assert np.hypot(*drawn(driver).mean(axis=0)) > 1
+    driver.set("Centre it first", True)
+    assert drawn(driver).mean(axis=0) == pytest.approx(0)
+
+
+def test_a_flattened_spiral_stays_a_line_at_every_turn():
+    driver = Driver(sk.labs.mover())
+    driver.set("Stretch up", 0)
+    for angle in (0, 35, 90, -140):
+        driver.set("Turn, in degrees", angle)
+        assert np.linalg.matrix_rank(drawn(driver), tol=1e-9) == 1
+
+
+def test_the_learners_functions_place_the_dots():
+    driver = Driver(sk.labs.mover(lambda x: x - 1, lambda x, stretch, turn: -x))
+    driver.set("Centre it first", True)
+    assert drawn(driver) == pytest.approx(1 - driver.model.train.x)

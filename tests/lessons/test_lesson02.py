@@ -1,0 +1,85 @@
+"""What lesson 02 says that the reader will see."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from tests.support.driving import Driver
+
+
+def line(driver, panel, number=0):
+    return driver.lab.picture.cells[panel].panel.lines[number].get_data()
+
+
+def slopes(name, z, *functions):
+    driver = Driver(sk.labs.activations(*functions))
+    for label, value in {"Function": name, "Score z": z, "Nudge": 0.01}.items():
+        driver.set(label, value)
+    return driver
+
+
+def magnified(driver):
+    panel = driver.lab.picture.cells[1].panel
+    return panel.curve.get_ydata(), panel.tangent.get_ydata()
+
+
+def test_a_second_hinge_levels_the_sum_and_a_third_makes_a_tent():
+    driver = Driver(sk.labs.curve_builder())
+    driver.set("Weight 2", -1)
+    x, total = line(driver, 1)
+    assert total == pytest.approx(np.interp(x, [1, 3], [0, 2]))
+    driver.set("Weight 2", -2)
+    driver.set("Weight 3", 1)
+    assert line(driver, 1)[1] == pytest.approx(np.interp(x, [1, 3, 5], [0, 2, 0]))
+    assert "Goal met" not in driver.notes
+
+
+def test_corners_at_the_feet_and_the_top_meet_the_goal():
+    driver = Driver(sk.labs.curve_builder())
+    for label, value in {"Weight 1": 2, "Corner 2": 2, "Weight 2": -2.7}.items():
+        driver.set(label, value)
+        assert "Goal met" not in driver.notes
+    driver.set("Weight 3", 0.7)
+    assert "Goal met" in driver.notes
+
+
+def test_the_pieces_come_from_the_learners_relu():
+    x, total = line(Driver(sk.labs.curve_builder(lambda z: np.abs(z))), 1)
+    assert total == pytest.approx(np.abs(x - 1))
+
+
+def test_the_curve_lies_down_on_its_tangent():
+    driver = Driver(sk.labs.activations())
+    assert np.abs(np.subtract(*magnified(driver))).max() > 0.5
+    driver.set("Nudge", 0.1)
+    assert list(driver.readouts.values()) == ["0.462", "0.749", "0.786"]
+    driver.set("Nudge", 0.01)
+    assert np.abs(np.subtract(*magnified(driver))).max() < 0.01
+
+
+@pytest.mark.parametrize(("name", "steepest"), [("sigmoid", 0.25), ("tanh", 1)])
+def test_each_s_is_steepest_at_zero(name, steepest):
+    driver = slopes(name, 0)
+    z, slope = line(driver, 2)
+    assert (z[slope.argmax()], driver.number("Slope")) == (0, steepest)
+
+
+def test_tanh_saturates_where_relu_does_not():
+    assert slopes("tanh", 4).number("Slope") == 0.001
+    assert slopes("ReLU", 4).number("Slope") == 1
+
+
+def test_a_corner_never_straightens():
+    driver = slopes("ReLU", 0)
+    close, _ = magnified(driver)
+    assert (driver.number("Slope"), driver.number("Rise ÷ nudge")) == (0, 1)
+    driver.set("Nudge", 1)
+    assert magnified(driver)[0] == pytest.approx(close)
+
+
+def test_squashing_twice_looks_right_near_zero_and_wrong_at_three():
+    driver = slopes("tanh", 0.2, None, lambda a: 1 - np.tanh(a) ** 2)
+    assert driver.number("Slope") == pytest.approx(driver.number("Rise ÷ nudge"), abs=0.01)
+    driver.point("down", driver.lab.picture.cells[0].panel, 3, 1)
+    assert driver.lab["Score z"].value == 3
+    assert np.abs(np.subtract(*magnified(driver))).max() > 0.5
