@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
+from spiralkit.plots.fonts import legible
 from spiralkit.plots.lines import short
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import LIGHT, MARKERS, mix
@@ -34,8 +35,10 @@ class Points(Panel):
             both = [data for data in (model.train, model.val) if data]
             self.extent = extent(np.vstack([data.x for data in both]))
             classes = max(2, *(int(data.y.max()) + 1 for data in both))
-            self.names = model.train.class_names or tuple(f"class {n}" for n in range(classes))
-        return self.extent, self.names, model.train.feature_names, model.val is None
+            names = model.train.class_names or (f"class {n}" for n in range(classes))
+            self.names = tuple(legible(name, 18) for name in names)
+            self.axis_names = tuple(map(legible, model.train.feature_names))
+        return self.extent, self.names, self.axis_names, model.val is None
 
     def setup(self, model: Any) -> None:
         self.axes.set(xlim=self.extent[0], ylim=self.extent[1])
@@ -57,8 +60,8 @@ class Points(Panel):
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
             axis.set_major_formatter(FuncFormatter(lambda value, _: short(value)))
-        if model.train.feature_names:
-            axes.set(xlabel=model.train.feature_names[0], ylabel=model.train.feature_names[1])
+        if self.axis_names:
+            axes.set(xlabel=self.axis_names[0], ylabel=self.axis_names[1])
         else:
             axes.annotate("x₁", (0.68, 0), (-6, -16), "axes fraction", "offset points")
             axes.annotate("x₂", (0, 0.68), (-20, -4), "axes fraction", "offset points")

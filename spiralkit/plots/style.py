@@ -6,6 +6,8 @@ from typing import Any
 import matplotlib
 from matplotlib.colors import to_hex, to_rgb
 
+from spiralkit.plots.fonts import FAMILIES
+
 # Okabe and Ito's colours, chosen by them to stay distinct under colour blindness.
 # A marker shape or a dash pattern goes with each, so that colour is never the only clue.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = COLOURS = (
@@ -72,6 +74,7 @@ class Theme:
             "text.color": self.ink,
             "text.parse_math": False,  # A label such as $5_a$ is shown as typed.
             "text.usetex": False,
+            "font.family": FAMILIES,
             "font.size": 12,
             "xtick.color": self.soft,
             "ytick.color": self.soft,

@@ -1,5 +1,6 @@
 """A network drawn as neurons and links, with each neuron's own picture of the plane."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -67,18 +68,23 @@ class Wiring(Panel):
         ]
         self.captions.write([(x, 8) for x in columns], ["input", *captions[1:-1], "output"])
 
+    def drawn(self, model: Any) -> list[slice]:
+        """Which of each layer's neurons are drawn."""
+        return [slice(0, MOST_NEURONS)] * len(model.net.sizes)
+
     def pictures(self, model: Any) -> Array:
         """What each drawn neuron puts out across the plane, scaled to run from -1 to 1."""
         x = model.net.prepare(self.grid)
         logits, records = model.net.forward(x)
         layers = [x, *(a for _, a, _ in records), logits]
-        values = np.vstack([layer[:, :MOST_NEURONS].T for layer in layers])
+        values = np.vstack([layer[:, part].T for layer, part in zip(layers, self.drawn(model))])
         values /= np.abs(values).max(axis=1, keepdims=True).clip(min=1)
         return values.reshape(-1, DETAIL, DETAIL)
 
     def drawn_weights(self, model: Any) -> Array:
         """The weight of each drawn link, in the links' order."""
-        return np.concatenate([w[:MOST_NEURONS, :MOST_NEURONS].ravel() for w in model.net.weights])
+        parts = pairwise(self.drawn(model))
+        return np.concatenate([w[part].ravel() for w, part in zip(model.net.weights, parts)])
 
     def update(self, model: Any) -> None:
         if self.sizes != model.net.sizes:
