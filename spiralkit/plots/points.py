@@ -37,8 +37,11 @@ class Points(Panel):
             classes = max(2, *(int(data.y.max()) + 1 for data in both))
             names = model.train.class_names or (f"class {n}" for n in range(classes))
             self.names = tuple(legible(name, 18) for name in names)
-            self.axis_names = tuple(map(legible, model.train.feature_names))
+            self.name_axes(model.train)
         return self.extent, self.names, self.axis_names, model.val is None
+
+    def name_axes(self, data: Dataset) -> None:
+        self.axis_names = tuple(map(legible, data.feature_names))
 
     def setup(self, model: Any) -> None:
         self.axes.set(xlim=self.extent[0], ylim=self.extent[1])
