@@ -1,0 +1,240 @@
+"""Lesson 08: starting weights."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from spiralkit.arguments import Array
+from spiralkit.exercises.worksheet import Worksheet
+
+sheet = Worksheet(8)
+
+
+@sheet.exercise(
+    cases=[
+        {"values": np.array([-3.0, 3.0])},
+        {"values": np.array([1.0, 2.0, 9.0])},
+        {"values": np.array([5.0, 5.0, 5.0, 5.0])},
+        {"values": np.array([[0.0, 1.0, -4.0], [2.0, 8.0, 0.5]])},
+    ],
+    hints=[
+        "Follow the worked example: the mean, each value's distance from it, the squares of those, "
+        "their mean, and a square root.",
+        "`values - values.mean()` gives every distance at once, whatever the shape.",
+        "Square the distances before you take their mean, and take `np.sqrt` last of all.",
+    ],
+)
+def spread(values: Array) -> float:
+    """Return the spread (standard deviation) of all the entries of an array, as one number.
+
+    values may have any shape. Try it without NumPy's own `std` and `var`.
+    """
+    distances = values - values.mean()
+    return np.sqrt(np.mean(distances**2))
+
+
+@spread.mistake("That is the variance. One more step turns it into the spread.")
+def variance(values: Array) -> float:
+    return values.var()
+
+
+@spread.mistake("You measured the distances from 0. Equal values have no spread: use their mean.")
+def from_zero(values: Array) -> float:
+    return np.sqrt(np.mean(values**2))
+
+
+@spread.mistake("Your spread grows with the number of values. Take the squares' mean, not a sum.")
+def squares_summed(values: Array) -> float:
+    return np.sqrt(values.var() * values.size)
+
+
+@spread.mistake("That is the mean distance. Square first, then the mean, and the square root last.")
+def mean_distance(values: Array) -> float:
+    return np.abs(values - values.mean()).mean()
+
+
+@spread.mistake("`len` counts only the rows of a table. `.size` counts every entry.")
+def rows_counted(values: Array) -> float:
+    return np.sqrt(values.var() * values.size / len(values))
+
+
+def properties(weights: Any, **_: Any) -> dict[str, Any]:
+    """What all right answers share, whichever random numbers they drew."""
+    weights = np.asarray(weights, dtype=float)
+    size = np.sqrt(np.mean(weights**2))
+    return {
+        "the shape": weights.shape,
+        "the share of weights that are negative": round(np.mean(weights < 0), 2),
+        "the share of weights that differ": round(len(np.unique(weights)) / weights.size, 2),
+        "the spread": weights.std(),
+        "the share within one spread of 0 (a bell curve's is 0.68)": np.mean(abs(weights) <= size),
+    }
+
+
+def layers() -> list[dict[str, Any]]:
+    """Very unequal fans tell the formulas apart, and 20,000 weights leave little to luck."""
+    fans = [(400, 50), (10, 2000), (150, 150)]
+    return [{"fan_in": i, "fan_out": o, "rng": np.random.RandomState(i)} for i, o in fans]
+
+
+SLIPS = {
+    "variance_for_spread": "Your weights are far too small: you used the variance where the spread "
+    "belongs. How do you get from one to the other?",
+    "transposed": "Your table is on its side. `W` has a row for each input and a column for each "
+    "neuron.",
+    "all_positive": "None of your weights is negative. `rng.random` and `rng.rand` draw from 0 to "
+    "1. You want a bell curve, centred on 0.",
+    "all_equal": "Every weight is the same, so the neurons are twins. Draw a number for each.",
+    "not_scaled": "Your weights have a spread of 1, whatever the fans are. Scale them.",
+}
+
+
+def slip(fault: str, variance: float, fan_in: int, fan_out: int, rng: Any) -> Array:
+    """The ways in which either start can go wrong, even with the right variance."""
+    shape = (fan_out, fan_in) if fault == "transposed" else (fan_in, fan_out)
+    draws = rng.random(shape) if fault == "all_positive" else rng.standard_normal(shape)
+    size = {"variance_for_spread": variance, "not_scaled": 1}.get(fault, np.sqrt(variance))
+    return size * (np.ones(shape) if fault == "all_equal" else draws)
+
+
+@sheet.exercise(
+    cases=layers(),
+    summary=properties,
+    tolerance=0.04,
+    hints=[
+        "Work out the variance that you want, turn it into a spread, and then draw.",
+        "The variance is 1 divided by the average of the two fans. The spread is its square root.",
+        "`rng.normal(0, size, (rows, columns))` draws a table whose spread is `size`.",
+    ],
+)
+def xavier_weights(fan_in: int, fan_out: int, rng: np.random.RandomState) -> Array:
+    """Return a layer's starting W, of shape (fan_in, fan_out), by Xavier's rule.
+
+    Draw the weights with rng, from a bell curve centred on 0.
+    """
+    variance = 2 / (fan_in + fan_out)
+    return rng.normal(0, np.sqrt(variance), (fan_in, fan_out))
+
+
+@xavier_weights.faults(
+    **SLIPS,
+    fan_in_only="That suits the forward pass alone. Xavier's rule takes in the fan-out too.",
+    sum_of_fans="You divided by the sum of the fans. The rule uses their average.",
+)
+def faulty_xavier(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
+    fans = {"fan_in_only": fan_in, "sum_of_fans": fan_in + fan_out}
+    return slip(fault, 1 / fans.get(fault, (fan_in + fan_out) / 2), fan_in, fan_out, rng)
+
+
+@sheet.exercise(
+    cases=layers(),
+    summary=properties,
+    tolerance=0.04,
+    hints=[
+        "Start from the variance that keeps a layer with no activation level: 1 over the fan-in.",
+        "ReLU loses half of the squares. What must happen to the variance to make up for that?",
+        "Double the variance, and only then take the square root. The fan-out only sets the shape.",
+    ],
+)
+def he_weights(fan_in: int, fan_out: int, rng: np.random.RandomState) -> Array:
+    """Return a ReLU layer's starting W, of shape (fan_in, fan_out), by He's rule.
+
+    Draw the weights with rng, from a bell curve centred on 0.
+    """
+    variance = 2 / fan_in
+    return rng.normal(0, np.sqrt(variance), (fan_in, fan_out))
+
+
+@he_weights.faults(
+    **SLIPS,
+    fan_out_for_fan_in="You used the fan-out. How many products does one neuron add up?",
+    not_doubled="That would keep a layer with no activation level. Now make up for ReLU.",
+    spread_doubled="You doubled the spread, which makes the variance four times as large. Double "
+    "the variance.",
+    both_fans="That is Xavier's variance, doubled. He's rule looks at the fan-in alone.",
+)
+def faulty_he(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
+    variances = {
+        "fan_out_for_fan_in": 2 / fan_out,
+        "not_doubled": 1 / fan_in,
+        "spread_doubled": 4 / fan_in,
+        "both_fans": 4 / (fan_in + fan_out),
+    }
+    return slip(fault, variances.get(fault, 2 / fan_in), fan_in, fan_out, rng)
+
+
+sheet.question(
+    "biases_at_zero",
+    "Weights must not all start at 0, yet biases usually do. Why is that safe?",
+    right=(
+        "The random weights have already made the neurons differ.",
+        "Neurons stay twins only if everything about them matches. With different weights they "
+        "get different gradients, and their biases soon part too.",
+    ),
+    wrong=[
+        (
+            "Biases are not trained, so their start does not matter.",
+            "They are trained like any other parameter. That is what `db` is for.",
+        ),
+        (
+            "A bias is added, and adding can never make two neurons differ.",
+            "Different biases would make them differ. The point is that it has been done already.",
+        ),
+        (
+            "It is safe only for ReLU, which is 0 at 0.",
+            "The tanh networks in this course start with biases of 0 too, and they learn.",
+        ),
+    ],
+)
+
+sheet.question(
+    "four_times_the_inputs",
+    "A layer with 100 inputs does well with a weight spread of 0.1. You give it 400 inputs like "
+    "those. What keeps its scores the same size?",
+    right=(
+        "A weight spread of 0.05, half as much.",
+        "Four times as many products give four times the variance, which is twice the spread.",
+    ),
+    wrong=[
+        (
+            "A weight spread of 0.025, a quarter as much.",
+            "That would be right if the products all pulled the same way. They partly cancel: it "
+            "is the variance that grows fourfold, and not the spread.",
+        ),
+        (
+            "A weight spread of 0.2, twice as much.",
+            "More inputs already make the sum larger, so each weight has to be smaller.",
+        ),
+        (
+            "The same 0.1, since the extra terms cancel.",
+            "They cancel only in part. A longer random walk tends to end further from home.",
+        ),
+    ],
+)
+
+sheet.question(
+    "piled_at_the_ends",
+    "In a new tanh network, nearly every activation is close to −1 or 1. What does that tell you?",
+    right=(
+        "The weights are too large, and most neurons sit where tanh is flat.",
+        "Only large scores come out so near the ends. There the slope is almost 0, so a small "
+        "change to a neuron's weights hardly changes its output.",
+    ),
+    wrong=[
+        (
+            "All is well: the signal is reaching the last layer at full strength.",
+            "The activations are large, but each is little more than a yes or a no. A healthy "
+            "layer uses the sloping middle of the curve too.",
+        ),
+        (
+            "The weights are too small to hold the scores in the middle.",
+            "Small weights make small scores, and those pile up at 0.",
+        ),
+        (
+            "The network has already learned to be sure of its answers.",
+            "It has learned nothing yet. Large weights make a neuron sure without making it right.",
+        ),
+    ],
+)

@@ -1,0 +1,189 @@
+"""Lesson 08: what starting weights do to each layer, and then to training."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+
+from spiralkit.arguments import Array
+from spiralkit.exercises import lesson08
+from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.worksheet import Function
+from spiralkit.labs.controls import Control, Menu, Steps
+from spiralkit.labs.experiment import Experiment
+from spiralkit.labs.lab import Lab
+from spiralkit.labs.model import Model
+from spiralkit.labs.race import Lane, Race
+from spiralkit.labs.trainer import trainer_lab
+from spiralkit.nn.activations import ACTIVATIONS
+from spiralkit.plots.lines import Lines, short, thinned
+from spiralkit.plots.marks import Lettering
+from spiralkit.plots.panel import Panel
+from spiralkit.streams import stream
+
+DEPTH, EXAMPLES, BINS = 8, 60, 31
+BENDS = {"tanh": "tanh", "ReLU": "relu"}
+RANGES = {"tanh": (-1, 1), "relu": (0, 4)}
+STARTS = {
+    "zero": 0,
+    "small: 0.01": 0.01,
+    "medium: 0.1": 0.1,
+    "large: 1": 1,
+    "Xavier": "xavier",
+    "He": "he",
+}
+
+
+def brief(value: float) -> str:
+    return short(float(f"{value:.2g}"))
+
+
+class Untrained(Model):
+    """Random inputs, sent through eight layers that have learned nothing."""
+
+    def __init__(self, xavier: Borrowed, he: Borrowed) -> None:
+        self.start: Any = 0.01  # a spread, or the name of a rule
+        self.activation, self.width, self.seed = "tanh", 100, 0
+        self.borrowed, self.rules = (xavier, he), {"xavier": xavier, "he": he}
+        self.run()
+
+    def set(self, name: str, value: Any) -> None:
+        super().set(name, value)
+        self.run()
+
+    def run(self) -> None:
+        rng, shape = stream(self.seed, "weights"), (self.width, self.width)
+        a, self.layers = stream(self.seed, "data").standard_normal((EXAMPLES, self.width)), []
+        rule = self.rules.get(self.start)
+        for _ in range(DEPTH):
+            W = rule(*shape, rng) if rule else rng.normal(0, self.start, shape)
+            a = ACTIVATIONS[self.activation].function(a @ W)
+            self.layers.append(a)
+        self.weight_spread, self.spreads = W.std(), [a.std() for a in self.layers]
+
+    def readouts(self) -> dict[str, str]:
+        return {
+            "Spread of the weights": brief(self.weight_spread),
+            "Spread in layer 1": brief(self.spreads[0]),
+            f"Spread in layer {DEPTH}": brief(self.spreads[-1]),
+        }
+
+
+class Piles(Panel):
+    """A sideways histogram for each layer, with its spread beneath."""
+
+    title, margins = "Where each layer's activations lie", (56, 50, 8, 30)
+
+    def setup(self, model: Untrained) -> None:
+        axes, theme = self.axes, self.theme
+        self.bare((0.5, DEPTH + 0.5), (0, 1))
+        axes.hlines([0, 0.5, 1], 0.5, DEPTH + 0.5, theme.faint, lw=1, clip_on=False, zorder=0)
+        self.piles = PolyCollection([], facecolors=theme.colour(0), linewidths=0, animated=True)
+        self.piles.set(clip_on=False, snap=False)
+        axes.add_collection(self.piles, autolim=False)
+        self.numbers = Lettering(axes, theme.ink, 12)
+        self.scale = Lettering(axes, theme.soft, 12, align=1)
+
+    def update(self, model: Untrained) -> None:
+        low, high = RANGES[model.activation]
+        self.piles.set_verts(
+            [outline(a, low, high) + (x, 0) for x, a in enumerate(model.layers, 1)]
+        )
+        rows, layers = (-20 / self.size[1], -38 / self.size[1]), range(1, DEPTH + 1)
+        words = [*map(str, layers), *map(brief, model.spreads)]
+        self.numbers.write([(x, y) for y in rows for x in layers], words)
+        top = f"{high}+" if model.activation == "relu" else str(high)
+        words = ["layer", "spread", short(low), short((low + high) / 2), top]
+        self.scale.write([(0.42, y) for y in (*rows, 0, 0.5, 1)], words)
+
+
+def outline(values: Array, low: float, high: float) -> Array:
+    """A shape from 0 to 1 in height, which is wider where more of the values lie."""
+    levels = np.nan_to_num((values.ravel() - low) / (high - low)).clip(0, 1)
+    counts = np.bincount(np.minimum(levels * BINS, BINS - 1).astype(int), minlength=BINS)
+    # The square root keeps thin parts visible beside ReLU's great heap of zeros.
+    half = np.repeat(0.45 * np.sqrt(counts / counts.max()), 2)
+    heights = np.repeat(np.linspace(0, 1, BINS + 1), 2)[1:-1]
+    return np.column_stack([np.r_[half, -half[::-1]], np.r_[heights, heights[::-1]]])
+
+
+def starts(xavier_weights: Function | None = None, he_weights: Function | None = None) -> Lab:
+    """See each layer's activations before any training. Your functions draw Xavier and He."""
+    model = Untrained(
+        Borrowed(lesson08.xavier_weights, xavier_weights), Borrowed(lesson08.he_weights, he_weights)
+    )
+    controls: list[Control] = [
+        Menu("start", "Start", STARTS),
+        Menu("activation", "Activation", BENDS),
+        Steps("width", "Width", [10, 25, 50, 100]),
+        Steps("seed", "Seed", range(10)),
+    ]
+    if xavier_weights or he_weights:
+        model.set("start", "xavier")
+    lab = Lab("The activations of eight layers, as eight piles", model, [Piles()], controls)
+    lab.screen.note_lines = 2  # one for each function
+    return lab
+
+
+# Two classes, a disc and a ring, learned from the full batch. Lesson 09 trains on them too.
+RINGS: dict[str, Any] = {
+    "shape": "circle",
+    "classes": 2,
+    "points": 40,
+    "noise": 0.05,
+    "held_out": 0,
+    "loss": "binary_cross_entropy",
+    "batch_size": None,
+    "width": 16,
+    "activation": "relu",
+    "speed": 1,
+    "burst": 50,
+}
+RUNNERS: dict[str, dict[str, Any]] = {
+    "zero": {"start": "zero"},
+    "small": {"start": "normal", "scale": 0.01},
+    "large": {"start": "normal"},
+    "Xavier": {"start": "xavier"},
+    "He": {"start": "he"},
+}
+
+
+class Losses(Lines):
+    """Every runner's loss. One too high for the graph runs along its top edge."""
+
+    def __init__(self) -> None:
+        super().__init__(self.losses, "Loss (1 or more is drawn at 1)", "epoch", ylim=(0, 1.03))
+
+    def losses(self, race: Race) -> dict[str, tuple[Any, Any]]:
+        lines = {name: thinned(each.history.train_loss) for name, each in race.runners.items()}
+        longest = max(epochs[-1] for epochs, _ in lines.values())
+        self.limits = (0, 100 << (max(longest - 1, 0) // 100).bit_length()), self.limits[1]
+        return {name: (epochs, np.minimum(loss, 1)) for name, (epochs, loss) in lines.items()}
+
+    def setup(self, model: Race) -> None:
+        super().setup(model)
+        for line in self.lines:  # A dot at each line's end gives epoch 0 something to show.
+            line.set(marker="o", markersize=5, markevery=[-1], clip_on=False)
+
+
+class StartRace(Race):
+    def readouts(self) -> dict[str, str]:
+        shown = {"Epoch": f"{max(each.history.epochs for each in self.runners.values()):,}"}
+        for name in ("large", "Xavier", "He"):
+            shown[f"Loss, {name}"] = brief(self.runners[name].history.train_loss[-1])
+        return shown
+
+
+def start_race() -> Lab:
+    """Train five networks that differ only in the spread of their starting weights."""
+    runners = {
+        name: Experiment(**RINGS, **own, depth=DEPTH, rate=0.1) for name, own in RUNNERS.items()
+    }
+    dials: list[Control] = [
+        Menu("activation", "Activation", BENDS),
+        Steps("depth", "Hidden layers", [1, 2, 4, 8]),
+        Steps("seed", "Seed", range(10)),
+    ]
+    panels: list[list[Panel]] = [[*map(Lane, runners)], [Losses()]]
+    description = "Five networks' predicted regions, above their loss curves"
+    return trainer_lab(StartRace(runners), dials, None, panels, description, height=370)

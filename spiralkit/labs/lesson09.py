@@ -1,0 +1,192 @@
+"""Lesson 09: the gradient's size in each layer, and a run that clipping saves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+
+from spiralkit.arguments import Array
+from spiralkit.datasets import Dataset, circle
+from spiralkit.exercises import lesson09
+from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.worksheet import Function
+from spiralkit.labs.controls import Button, Control, Menu, Slider, Steps
+from spiralkit.labs.experiment import Experiment
+from spiralkit.labs.lab import Lab
+from spiralkit.labs.lesson08 import RINGS, Losses, brief
+from spiralkit.labs.model import Model
+from spiralkit.labs.race import Lane, Race
+from spiralkit.labs.trainer import trainer_lab
+from spiralkit.nn.losses import binary_cross_entropy_gradient
+from spiralkit.nn.network import Network, mlp
+from spiralkit.nn.training import Trainer
+from spiralkit.plots.lines import short
+from spiralkit.plots.marks import Lettering
+from spiralkit.plots.panel import Panel
+
+DATA = circle(points=40)
+DEEPEST, WIDTH = 20, 32
+HEALTHY = 0.01, 10  # a rule of thumb, for learning rates near 0.1
+FLOOR, CEILING = -16, 10  # the graph's ends, as powers of ten
+
+
+class Flow(Model):
+    """One forward and one backward pass through an untrained network."""
+
+    goal = lesson09.DEEP_AND_HEALTHY
+
+    def __init__(self, norms: Borrowed) -> None:
+        self.depth, self.activation, self.scale, self.seed = 4, "sigmoid", 1.0, 0
+        self.borrowed = (norms,)
+        self.run()
+
+    def set(self, name: str, value: Any) -> None:
+        super().set(name, value)
+        self.run()
+
+    def run(self) -> None:
+        sizes = [2, *[WIDTH] * self.depth, 1]
+        net = mlp(sizes, self.activation, start="xavier", scale=self.scale, seed=self.seed)
+        logits, records = net.forward(DATA.x)
+        net.backward(DATA.x, records, binary_cross_entropy_gradient(logits, DATA.y[:, None]))
+        self.norms = np.array(self.borrowed[0]([layer.weight_gradient for layer in net.layers]))
+
+    def healthy(self) -> Array:
+        return (self.norms >= HEALTHY[0]) & (self.norms <= HEALTHY[1])
+
+    def goal_met(self) -> bool:
+        return (self.depth, self.activation) == (DEEPEST, "relu") and bool(self.healthy().all())
+
+    def readouts(self) -> dict[str, str]:
+        return {
+            "First layer's norm": brief(self.norms[0]),
+            "Last layer's norm": brief(self.norms[-1]),
+            "In the band": f"{self.healthy().sum()} of {len(self.norms)}",
+        }
+
+
+class Norms(Panel):
+    """A bar for each layer, on a scale of powers of ten."""
+
+    title, margins = "The norm of each layer's dW", (52, 44, 10, 26)
+
+    def setup(self, model: Flow) -> None:
+        axes, theme, powers = self.axes, self.theme, range(FLOOR, CEILING, 4)
+        axes.set(xlim=(0, 1), ylim=(FLOOR, CEILING), xticks=[])
+        axes.set_xlabel("layer (the gradient travels from right to left)", labelpad=22)
+        axes.set_yticks(powers, [short(10.0**power) for power in powers])
+        axes.grid(True, axis="y")
+        axes.axhspan(*np.log10(HEALTHY), color=theme.tint(2, 0.25), lw=0)
+        axes.text(0.995, -0.5, "healthy", ha="right", va="center")
+        self.bars = PolyCollection([], linewidths=0, animated=True)
+        axes.add_collection(self.bars, autolim=False)
+        self.numbers = Lettering(axes, theme.soft, 11)
+
+    def update(self, model: Flow) -> None:
+        tops = np.log10(model.norms.clip(1e-300)).clip(FLOOR + 0.1, CEILING)
+        pitch = (1 - 56 / self.size[0]) / len(tops)  # leaves room for the band's label
+        middles, half = (np.arange(len(tops)) + 0.5) * pitch, 0.36 * pitch
+        self.bars.set_verts(
+            [
+                [(x - half, FLOOR), (x - half, top), (x + half, top), (x + half, FLOOR)]
+                for x, top in zip(middles, tops)
+            ]
+        )
+        self.bars.set_facecolor([self.theme.colour(0 if ok else 1) for ok in model.healthy()])
+        below = FLOOR - 12 * (CEILING - FLOOR) / self.size[1]
+        self.numbers.write([(x, below) for x in middles], map(str, range(1, len(tops) + 1)))
+
+
+def gradient_flow(gradient_norms: Function | None = None) -> Lab:
+    """See how much gradient reaches each layer. Given your `gradient_norms`, that sets the bars."""
+    controls: list[Control] = [
+        Slider("depth", "Hidden layers", 1, DEEPEST),
+        Menu("activation", "Activation", {"sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu"}),
+        Slider("scale", "Starting scale", 0.5, 4, 0.1),
+        Steps("seed", "Seed", range(10)),
+    ]
+    model = Flow(Borrowed(lesson09.gradient_norms, gradient_norms))
+    return Lab("A bar for each layer, showing the norm of its gradient", model, [Norms()], controls)
+
+
+@dataclass(eq=False)
+class Clipped(Experiment):
+    """A run in which every gradient goes through `shorten` before the step."""
+
+    shorten: Any = None
+    limit: float = 1
+
+    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
+        trainer = super().make_trainer(net, train, val)
+
+        def update(x: Array, y: Array) -> None:
+            trainer.optimizer.step(net.parameters, self.shorten(trainer.gradient(x, y), self.limit))
+
+        trainer.update = update  # type: ignore[method-assign]
+        return trainer
+
+
+class Rescue(Race):
+    """The same reckless start twice over. Only the second runner has any use for the limit."""
+
+    def __init__(self, clip: Borrowed, count: Borrowed) -> None:
+        shared: Any = RINGS | {"depth": 4, "scale": 3, "rate": 0.3, "speed": 0.25}
+        plain = Clipped(**shared, shorten=lambda gradient, limit: gradient)
+        super().__init__({"Not clipped": plain, "Clipped": Clipped(**shared, shorten=clip)})
+        self.borrowed = clip, count
+
+    def one_step(self) -> None:
+        self.playing = False
+        self.extend(1)
+        self.step()
+
+    def activations(self, name: str) -> list[Array]:
+        runner = self.runners[name]
+        return [a for _, a, _ in runner.net.forward(runner.train.x)[1]]
+
+    def readouts(self) -> dict[str, str]:
+        shown = {"Epoch": f"{max(each.history.epochs for each in self.runners.values()):,}"}
+        for name in self.runners:
+            dead = sum(map(self.borrowed[1], self.activations(name)))
+            shown[f"Dead, {name.lower()}"] = f"{dead:g} of {self.depth * self.width}"
+        return shown
+
+
+class Neurons(Panel):
+    """One runner's hidden neurons, a layer to a row: a dot if alive, and a cross if dead."""
+
+    share, margins = 1.5, (8, 24, 14, 26)
+
+    def __init__(self, name: str) -> None:
+        self.name, self.title = name, "Its neurons, a layer a row"
+
+    def setup(self, model: Rescue) -> None:
+        self.bare((-0.6, model.width - 0.4), (model.depth - 0.5, -0.5))
+        look: Any = {"ms": min(9, self.size[0] / 22), "animated": True}
+        self.marks = self.axes.plot([], [], "o", color=self.theme.colour(2), label="alive", **look)
+        self.marks += self.axes.plot([], [], "x", color=self.theme.ink, label="dead", **look)
+        self.legend(self.marks)
+
+    def update(self, model: Rescue) -> None:
+        alive = np.any(model.activations(self.name), axis=1)
+        for marks, chosen in zip(self.marks, (alive, ~alive)):
+            marks.set_data(*np.nonzero(chosen.T))
+
+
+def rescue(clip_gradient: Function | None = None, count_dead: Function | None = None) -> Lab:
+    """Train from too large a start, with and without clipping. Your functions clip and count."""
+    race = Rescue(
+        Borrowed(lesson09.clip_gradient, clip_gradient), Borrowed(lesson09.count_dead, count_dead)
+    )
+    controls: list[Control] = [
+        Button("one_step", "One step"),
+        Steps("limit", "Clip at", [0.01, 0.1, 1, 10, 100]),
+        Steps("rate", "Learning rate", [0.01, 0.03, 0.1, 0.3]),
+        Steps("seed", "Seed", range(10)),
+    ]
+    runners: list[Panel] = [panel for name in race.runners for panel in (Lane(name), Neurons(name))]
+    description = "Two networks' predicted regions and dead neurons, above their loss curves"
+    lab = trainer_lab(race, controls, None, [runners, [Losses()]], description, height=350)
+    lab.screen.note_lines = 2  # one for each function
+    return lab

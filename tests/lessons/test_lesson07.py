@@ -1,0 +1,83 @@
+"""What lesson 07 says that the reader will see. Its printed figures are held by nbval."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from spiralkit.labs.lesson07 import CHARGES, STEPS, SUSPECTS
+from tests.support.driving import Driver
+
+
+@pytest.mark.parametrize(("kind", "best", "digits"), [("float64", 1e-5, 10), ("float32", 0.01, 5)])
+def test_the_error_makes_a_v(kind, best, digits):
+    _, errors = sk.labs.step_size().model.errors()[kind]
+    assert STEPS[errors.argmin()] == best
+    assert -np.log10(errors.min() / 75) == pytest.approx(digits, abs=0.6)
+    assert min(errors[0], errors[-1]) > 100 * errors.min()
+
+
+def test_the_microscope_agrees_with_the_worked_example():
+    driver = Driver(sk.labs.step_size())
+    driver.set("Step h", "0.1")
+    assert driver.number("Measured slope") == pytest.approx(75.01)
+    driver.set("Difference", "one-sided")
+    assert driver.number("Measured slope") == pytest.approx(76.51)
+
+
+@pytest.mark.parametrize(
+    ("kind", "stairs", "flat"), [("float64", "1e−15", "1e−16"), ("float32", "1e−6", "1e−7")]
+)
+def test_the_curve_becomes_a_staircase_and_then_goes_flat(kind, stairs, flat):
+    driver = Driver(sk.labs.step_size())
+    driver.set("Numbers", kind)
+    driver.set("Step h", stairs)
+    assert 3 <= len(set(driver.lab.picture.cells[0].panel.curve.get_ydata())) <= 9
+    driver.set("Step h", flat)
+    assert driver.number("Measured slope") == 0
+
+
+def failing(hunt, suspect, rate=0.3):
+    hunt.set("suspect", suspect)
+    hunt.set("rate", rate)
+    assert all(error < 1e-9 or error > 1e-4 for error in hunt.errors.values())
+    return {name: error for name, error in hunt.errors.items() if error > 1e-7}
+
+
+def test_every_suspect_trains_and_the_best_is_guilty():
+    final = {name: losses[-1] for name, losses in sk.labs.bug_hunt().model.alibis.items()}
+    assert max(final.values()) < 0.15 and min(final, key=final.get) == "C"
+
+
+def test_each_suspect_leaves_its_own_evidence():
+    hunt = sk.labs.bug_hunt().model
+    assert failing(hunt, "A") == {"b1": pytest.approx((4 - 1) / (4 + 1))}
+    assert failing(hunt, "B").keys() == failing(hunt, "E").keys() == {"W1", "b1"}
+    assert not failing(hunt, "B", 0) and not failing(hunt, "D", 1)
+    assert failing(hunt, "B", 1)["W1"] > failing(hunt, "B", 0.1)["W1"]
+    assert failing(hunt, "E", 0) == failing(hunt, "E", 1)
+    assert len(failing(hunt, "C")) == 4 and hunt.claimed == pytest.approx(2 * hunt.measured)
+
+
+def test_only_the_right_verdict_closes_a_case():
+    driver = Driver(sk.labs.bug_hunt())
+    for suspect, truth in SUSPECTS.items():
+        driver.set("Suspect", suspect)
+        for charge in sorted(CHARGES, key=truth.__eq__):
+            assert "Goal met" not in driver.notes
+            driver.set("Verdict", charge)
+            driver.press("Give verdict")
+            assert (suspect in driver.readouts["Cases closed"]) == (charge == truth)
+    assert "Goal met" in driver.notes
+
+
+def test_a_bad_witness_convicts_the_innocent():
+    hunt = sk.labs.bug_hunt(lambda f, x: np.ones(x.shape)).model
+    assert len(failing(hunt, "D")) == 4
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_relu_fails_the_check_at_its_corner_and_passes_once_moved(seed):
+    net, data = sk.mlp([2, 4, 1], "relu", seed=seed), sk.Dataset([[0, 0], [1, 1]], [0, 1])
+    assert sk.gradient_check(net, data, "binary_cross_entropy") > 1e-4
+    net.parameters += np.random.RandomState(seed).normal(0, 0.01, net.parameters.shape)
+    assert sk.gradient_check(net, data, "binary_cross_entropy") < 1e-7

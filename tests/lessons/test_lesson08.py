@@ -1,0 +1,88 @@
+"""What lesson 08 says that the reader will see. Its printed figures are held by nbval."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from spiralkit.exercises import lesson08
+from spiralkit.exercises.marking import mark
+from tests.support.driving import Driver
+
+every_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def after(model, **settings):
+    for name, value in settings.items():
+        model.set(name, value)
+    return model
+
+
+def fading(model):
+    return model.spreads[-1] / model.spreads[0]
+
+
+@every_seed
+def test_small_weights_fade_and_large_ones_saturate(seed):
+    model = after(sk.labs.starts().model, seed=seed)
+    assert model.spreads == pytest.approx(0.1 ** np.arange(1, 9), rel=0.2)
+    for a in after(model, start=1).layers:
+        assert a.std() > 0.9 and np.mean(abs(a) > 0.9) > 0.85
+
+
+@every_seed
+def test_a_fixed_spread_suits_one_width_and_xavier_suits_all(seed):
+    model = after(sk.labs.starts().model, seed=seed, start=0.1)
+    assert 0.3 < fading(model) < 0.6
+    assert fading(after(model, width=10)) < 0.001
+    assert all(fading(after(model, start="xavier", width=width)) > 0.2 for width in (10, 25, 100))
+
+
+@every_seed
+def test_relu_fades_under_xavier_and_holds_under_he(seed):
+    model = after(sk.labs.starts().model, seed=seed, start="xavier", activation="relu")
+    assert fading(model) ** (1 / 7) == pytest.approx(0.7, abs=0.04) and fading(model) < 0.2
+    assert np.mean(np.equal(model.layers, 0)) == pytest.approx(0.5, abs=0.05)
+    assert 0.6 < fading(after(model, start="he")) < 1.5
+
+
+def test_a_missing_square_root_shows_in_the_lab():
+    driver = Driver(sk.labs.starts(lambda i, o, rng: rng.normal(0, 2 / (i + o), (i, o))))
+    assert driver.number("Spread in layer 8") < 1e-7
+
+
+@pytest.mark.parametrize("exercise", [lesson08.xavier_weights, lesson08.he_weights])
+def test_a_right_answer_passes_whatever_it_draws(exercise):
+    for seed in range(15):
+        own = np.random.RandomState(seed)
+        assert mark(exercise, lambda i, o, rng, own=own: exercise(i, o, own)).passed
+
+
+def losses(race, epochs=100):
+    """Train as the lab does, where a run that diverges stops with no warning."""
+    with np.errstate(all="ignore"):
+        race.extend(epochs)
+        while race.running:
+            race.step()
+    return {name: each.history.train_loss[-1] for name, each in race.runners.items()}
+
+
+@every_seed
+def test_he_wins_the_deep_race(seed):
+    race = after(sk.labs.start_race().model, seed=seed)
+    assert 50 < race.runners["large"].history.train_loss[0] < 300
+    final = losses(race)
+    assert final["He"] < 0.05 and final["Xavier"] > 0.2
+    assert [final["zero"], final["small"]] == pytest.approx([0.69, 0.69], abs=0.005)
+    assert final["large"] > 0.68
+    large = race.runners["large"]
+    if not large.history.stopped:  # Lesson 09's inquest finds dead neurons.
+        assert np.mean([~a.any(axis=0) for _, a, _ in large.net.forward(large.train.x)[1]]) > 0.5
+
+
+@every_seed
+def test_one_hidden_layer_forgives_all_but_zero(seed):
+    race = after(sk.labs.start_race().model, seed=seed, depth=1)
+    final = losses(race)
+    assert final["large"] < final["He"] < final["Xavier"] < 0.65
+    final = losses(race, 600)
+    assert final["small"] < 0.65 and final["zero"] == pytest.approx(np.log(2))

@@ -1,0 +1,106 @@
+"""What lesson 09 says that the reader will see. Its printed figures are held by nbval."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from tests.support.driving import Driver
+
+every_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def deep(**settings):
+    model = sk.labs.gradient_flow().model
+    for name, value in (settings | {"depth": 20}).items():
+        model.set(name, value)
+    return model
+
+
+@every_seed
+def test_the_sigmoid_starves_the_first_layers(seed):
+    model = deep(seed=seed)
+    assert model.healthy()[-1] and model.norms[-1] / model.norms[0] > 1e12
+    assert np.median(model.norms[:-1] / model.norms[1:]) == pytest.approx(0.25, abs=0.04)
+
+
+@every_seed
+def test_tanh_is_level_and_then_explodes(seed):
+    level = deep(seed=seed, activation="tanh").norms
+    assert level.max() / level.min() < 5
+    steep = deep(seed=seed, activation="tanh", scale=4).norms
+    assert 200 < steep[0] / steep[-1] < 1000
+
+
+@every_seed
+def test_relus_bars_move_together(seed):
+    low, high = (deep(seed=seed, activation="relu", scale=scale).norms for scale in (0.5, 3))
+    assert low.max() < 1e-8 and high.min() > 1e4
+    assert all(norms.max() / norms.min() < 10 for norms in (low, high))
+
+
+@every_seed
+def test_the_goal_is_met_only_near_the_root_of_two(seed):
+    scales = np.arange(5, 41) / 10
+    model = deep(seed=seed, activation="relu")
+    good = [scale for scale in scales if model.set("scale", scale) or model.goal_met()]
+    assert good and 1.3 <= min(good) <= max(good) <= 1.7
+
+
+def test_the_dials_reach_the_goal():
+    driver = Driver(sk.labs.gradient_flow())
+    for label, value in {"Hidden layers": 20, "Activation": "ReLU", "Starting scale": 1.4}.items():
+        assert "Goal met" not in driver.notes
+        driver.set(label, value)
+    assert "Goal met" in driver.notes
+
+
+def test_the_bars_are_the_learners():
+    assert set(sk.labs.gradient_flow(lambda each: [7.0] * len(each)).model.norms) == {7}
+
+
+def outcome(driver, name):
+    dead = int(driver.readouts[f"Dead, {name.lower()}"].split()[0])
+    return dead, driver.model.runners[name].history.train_loss[-1]
+
+
+def rescue(seed, *functions):
+    driver = Driver(sk.labs.rescue(*functions), width=560)
+    driver.set("Seed", seed)
+    return driver
+
+
+@every_seed
+def test_clipping_saves_the_neurons_and_the_run(seed):
+    driver = rescue(seed)
+    driver.press("One step", 5)
+    assert driver.number("Epoch") == 5 and outcome(driver, "Not clipped")[0] > 40
+    driver.press("Train", 2)
+    assert outcome(driver, "Not clipped")[1] == pytest.approx(0.69, abs=0.01)
+    dead, loss = outcome(driver, "Clipped")
+    assert dead <= 8 and loss < 0.3
+
+
+@every_seed
+def test_a_limit_can_be_too_loose_or_too_tight(seed):
+    driver, results = rescue(seed), {}
+    for limit in (100, 0.01):
+        driver.set("Clip at", limit)
+        driver.press("Reset")
+        driver.press("Train", 2)
+        results[limit] = outcome(driver, "Clipped")
+    assert results[100][0] > 15 and results[0.01][0] <= 10 and results[0.01][1] > 1
+
+
+@every_seed
+def test_a_lower_rate_helps_too(seed):
+    driver = rescue(seed)
+    driver.set("Learning rate", 0.01)
+    driver.press("Train", 2)
+    dead, loss = outcome(driver, "Not clipped")
+    assert dead < 16 and loss < 0.5
+
+
+def test_a_clip_that_does_nothing_saves_nothing():
+    driver = rescue(0, lambda gradient, longest: gradient)
+    driver.press("One step", 5)
+    assert outcome(driver, "Clipped") == outcome(driver, "Not clipped")
