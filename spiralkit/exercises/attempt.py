@@ -4,8 +4,11 @@ import dis
 import io
 import sys
 import traceback
+import warnings
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
+from itertools import islice
 from time import monotonic
 from types import FrameType
 from typing import Any
@@ -16,6 +19,7 @@ from spiralkit.exercises.worksheet import Function
 
 SECONDS = 2.0
 MOST_PRINTED = 600
+MOST_YIELDED = 100_000
 
 
 class TooSlow(BaseException):
@@ -64,10 +68,16 @@ def attempt(function: Function, *arguments: Any) -> Attempt:
         return watch if frame.f_globals is getattr(function, "__globals__", None) else None
 
     outcome, printed, earlier = Attempt(), Printed(), sys.gettrace()
-    with redirect_stdout(printed), np.errstate(all="ignore"):
+    with (
+        redirect_stdout(printed),
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(action="ignore"),
+    ):
         sys.settrace(watch)
         try:
             outcome.value = function(*arguments)
+            if isinstance(outcome.value, Iterator):  # One that yields does its work only when read.
+                outcome.value = list(islice(outcome.value, MOST_YIELDED))
         except BaseException as error:
             outcome.error = error
         finally:

@@ -1,6 +1,6 @@
 """A learner's function, lent to a lab."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from copy import deepcopy
 from typing import Any
 
@@ -50,8 +50,6 @@ class Borrowed:
         if self.function is None or self.trouble:
             return self.exercise(*arguments)
         call = attempt(self.function, *map(_copy, arguments))
-        if isinstance(call.value, Iterator):
-            call = attempt(list, call.value)
         self.trouble = call.trouble if call.error else self._fault(call.value, arguments)
         return (
             self.exercise(*arguments)

@@ -1,5 +1,6 @@
 """Deciding whether two answers are the same, and putting the difference into words."""
 
+import reprlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,9 +11,11 @@ from spiralkit.arguments import Array
 
 def as_numbers(value: Any) -> Array | None:
     """Return the value as one array of real numbers, or None if it is anything else."""
+    if not isinstance(value, np.ndarray | np.generic | int | float | list | tuple):
+        return None
     try:
         array = np.asarray(value)
-    except (TypeError, ValueError):
+    except Exception:  # A list can hold anything.
         return None
     return array if array.dtype.kind in "biuf" else None
 
@@ -68,4 +71,4 @@ def shown(value: Any) -> str:
         return "a random generator"
     if callable(value):
         return value.__doc__ or "a function"
-    return repr(value)[:200]
+    return reprlib.repr(value)

@@ -1,7 +1,6 @@
 """Marking a function against an exercise: not started, raised, wrong or correct."""
 
 import inspect
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -27,13 +26,7 @@ class Answer:
 
 def answer(exercise: Exercise, function: Function, case: Case) -> Answer:
     arguments = deepcopy(dict(case))
-
-    def run() -> Any:  # A function that yields does its work only when it is read.
-        return list(call.value)
-
     call = attempt(function, *arguments.values())
-    if isinstance(call.value, Iterator):
-        call = attempt(run)
     changed = (
         name
         for name, before in case.items()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 from spiralkit import datasets
 from spiralkit.arguments import amount, choose, whole
@@ -68,6 +68,11 @@ class Experiment(Model):
     patience: int | None = None
     speed: float = 0.5  # epochs a frame, while playing
     burst: int = 25  # epochs for one press of Train
+
+    def __new__(cls, *_: Any, **settings: Any) -> Self:
+        for name in settings:  # Python's own complaint would not list the names that do exist.
+            choose(name, "setting", {each.name: each for each in fields(cls)})
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         self.reset()

@@ -19,7 +19,7 @@ from spiralkit.course.build import KERNEL
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-PATIENCE = 60_000  # milliseconds; a busy machine is slow, and these are not timed tests
+PATIENCE = 30_000  # milliseconds; a busy machine is slow, and these are not timed tests
 expect.set_options(timeout=PATIENCE)
 
 
@@ -100,7 +100,11 @@ class Notebook:
 
     def __init__(self, page):
         self.page, self.errors = page, []
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("pageerror", self.note_error)
+
+    def note_error(self, error):
+        if "blob:" in (error.stack or ""):  # The screen's script is loaded from a blob.
+            self.errors.append(error.stack)
 
     def wait_for_kernel(self):
         kernel = f"{self.PANEL}?.sessionContext?.session?.kernel"
@@ -184,6 +188,7 @@ class LabView:
         return self.element.get_by_role("button", name=label, exact=True)
 
     def press(self, label):
+        self.canvas.evaluate("canvas => delete canvas.dataset.sharp")  # so that at_rest waits anew
         self.button(label).click()
 
     def dial(self, label):

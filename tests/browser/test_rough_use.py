@@ -1,0 +1,139 @@
+"""What a room full of beginners does to a lab."""
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+CELLS = (
+    "import ipywidgets, spiralkit as sk",
+    "first = sk.labs.capstone(burst=1); first  # one",
+    "second = sk.labs.capstone(activation='linear', depth=3, rate=10); second  # two",
+    "first  # again",
+    "def training_step(W1, b1, W2, b2, x, labels, rate):\n"
+    "    while rate == 0.2:\n"
+    "        print('again')\n"
+    "    return W1, b1, W2, b2\n\n"
+    "sk.labs.capstone(training_step)  # endless",
+)
+WIDGETS = "len(ipywidgets.widgets.widget._instances)"
+
+
+@pytest.fixture(scope="module")
+def opened(course):
+    with course.open(course.write(*CELLS), height=1500) as notebook:
+        yield notebook
+        assert not notebook.errors
+
+
+@pytest.fixture
+def notebook(opened):
+    yield opened
+    assert opened.logged() == 0, "something went to the Log Console, where no learner looks"
+
+
+def fresh(notebook):
+    notebook.run_cell(1)
+    lab = notebook.lab(text="# one")
+    expect(lab.readout("Epoch")).to_have_text("0")
+    return lab
+
+
+def test_one_lab_shown_twice_shows_the_same_in_both_places(notebook):
+    lab = notebook.lab(text="# one")
+    lab.press("Train")
+    expect(lab.readout("Epoch")).to_have_text("1")
+    twin = notebook.lab(text="# again")
+    twin.press("Train")
+    expect(twin.readout("Epoch")).to_have_text("2")
+    expect(notebook.lab(text="# one").readout("Epoch")).to_have_text("2")
+
+
+def test_a_rate_that_diverges_is_explained_and_reset_mends_it(notebook):
+    lab = notebook.lab(text="# two")
+    lab.press("Play")
+    expect(lab.notes).to_contain_text("diverged")
+    expect(lab.button("Play")).to_be_visible()
+    lab.nudge("Learning rate", -8)
+    lab.press("Reset")
+    expect(lab.notes).not_to_contain_text("diverged")
+    lab.press("Train")
+    expect(lab.readout("Epoch")).to_have_text("25")
+
+
+def test_two_labs_play_at_once_and_one_out_of_sight_does_nothing(notebook):
+    one, two = fresh(notebook), notebook.lab(text="# two")
+    notebook.show_cell("import ipywidgets")
+    for lab in (one, two):
+        lab.press("Play")
+    one.wait_until("Epoch", lambda epoch: epoch > 5)
+    two.wait_until("Epoch", lambda epoch: epoch > 30)
+    two.press("Pause")
+
+    notebook.show_cell("# endless")
+    notebook.page.wait_for_timeout(500)
+    progress = notebook.ask_kernel("first.model.trainer.progress")
+    notebook.page.wait_for_timeout(400)
+    assert notebook.ask_kernel("first.model.trainer.progress") == progress
+    notebook.show_cell("# one")
+    one.wait_until("Epoch", lambda epoch: epoch > float(progress) + 2)
+    one.press("Pause")
+
+
+def test_two_hundred_rapid_clicks_all_count(notebook):
+    lab = fresh(notebook)
+    lab.button("Train").evaluate("button => { for (let n = 0; n < 200; n++) button.click() }")
+    expect(lab.readout("Epoch")).to_have_text("200")
+
+
+def test_running_a_cell_again_frees_its_old_lab(notebook):
+    fresh(notebook)
+    before = notebook.ask_kernel(WIDGETS)
+    for _ in range(5):
+        notebook.run_cell(1)
+    assert notebook.ask_kernel(WIDGETS) == before
+
+
+def test_a_function_that_never_returns_is_stopped_and_named(notebook):
+    lab = notebook.lab(text="# endless")
+    lab.press("Train")
+    expect(lab.notes).to_contain_text("was still running")
+    expect(lab.readout("Epoch")).to_have_text("25")
+
+
+def test_play_survives_an_interrupt_a_reload_and_run_all(notebook):
+    lab = fresh(notebook)
+    lab.press("Play")
+    lab.wait_until("Epoch", lambda epoch: epoch > 2)
+    notebook.command("notebook:interrupt-kernel")
+    notebook.page.wait_for_timeout(300)
+    if lab.button("Play").count():  # The interrupt landed inside a frame, and paused the lab.
+        expect(lab.notes).to_contain_text("Interrupted")
+        lab.press("Play")
+    reached = lab.number("Epoch")
+    lab.wait_until("Epoch", lambda epoch: epoch > reached + 2)
+
+    notebook.command("docmanager:save")
+    notebook.page.reload()
+    notebook.wait_for_kernel()
+    notebook.watch_log()
+    expect(notebook.show_cell("# one").locator("img")).to_be_visible()
+
+    lab = fresh(notebook)
+    lab.press("Play")
+    lab.wait_until("Epoch", lambda epoch: epoch > 2)
+    notebook.run_all()
+    expect(notebook.lab(text="# one").readout("Epoch")).to_have_text("0")
+
+
+def test_a_lab_says_when_its_kernel_has_restarted(notebook):
+    lab = fresh(notebook)
+    lab.press("Play")
+    notice = lab.element.get_by_text("has stopped or restarted")
+    expect(notice).to_be_hidden()
+    notebook.page.evaluate(f"{notebook.PANEL}.sessionContext.restartKernel()")
+    expect(notice).to_be_visible()
+    notebook.run_cell(0)
+    lab = fresh(notebook)
+    lab.press("Train")
+    expect(lab.readout("Epoch")).to_have_text("1")

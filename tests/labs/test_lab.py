@@ -1,0 +1,153 @@
+"""The machinery that every lab shares."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+from sklearn.metrics import log_loss
+
+import spiralkit as sk
+from spiralkit.labs import experiment
+from spiralkit.labs.experiment import Experiment
+from spiralkit.labs.race import Race
+from spiralkit.plots.lines import MOST_POINTS, thinned
+from spiralkit.plots.style import DARK, LIGHT
+from tests.support.driving import Driver
+
+MOVES = list(Driver(sk.labs.capstone()).moves())
+
+
+def shade_at(driver, points):
+    """The colour of the last frame at some places in the plane."""
+    cell = driver.lab.picture.cells[0]
+    across, up = cell.panel.axes.transData.transform(points).T
+    pixels = np.asarray(Image.open(BytesIO(driver.image)))
+    return [
+        "#{:02x}{:02x}{:02x}".format(*pixels[int(len(pixels) - y), int(x)])
+        for x, y in zip(across, up)
+    ]
+
+
+def assert_picture_and_numbers_match_the_weights(driver):
+    driver.lab.answer({"ask": "sharp"})
+    net, val = driver.model.net, driver.model.val
+    right = np.mean(net.predict(val.x) == val.y)
+    assert driver.number("Validation accuracy") == pytest.approx(100 * right, abs=0.051)
+    probabilities = net.probabilities(val.x)
+    if probabilities.min() > 1e-12:
+        assert driver.number("Validation loss") == pytest.approx(
+            log_loss(val.y, probabilities), abs=6e-4
+        )
+
+    # The frame's corners have no points on them, so the shading there is in plain sight.
+    theme, side = driver.lab.theme, driver.lab.picture.cells[0].panel.extent[0][1]
+    corners = 0.93 * side * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    for corner, colour in zip(corners, shade_at(driver, corners)):
+        nearby = net.probabilities(corner + 0.06 * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]))
+        label, sure = nearby[0].argmax(), nearby[:, nearby[0].argmax()]
+        if sure.min() > 0.92 or 0.52 < sure.min() < sure.max() < 0.88:
+            assert colour == theme.tint(label, 0.42 if sure[0] > 0.9 else 0.24)
+
+
+@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(
+        st.sampled_from([*MOVES, *[("Train", None), ("Play", None)] * 4]), min_size=6, max_size=14
+    ),
+    st.booleans(),
+)
+def test_after_any_actions_the_picture_and_the_numbers_belong_to_the_same_weights(moves, dark):
+    driver = Driver(sk.labs.capstone(burst=3), dark=dark)
+    for label, value in moves:
+        driver.press(label) if value is None else driver.set(label, value)
+        driver.tick(3)
+        assert not driver.lab.trouble
+    if driver.model.playing:
+        driver.press("Play")
+    assert driver.lab.theme == (DARK if dark else LIGHT)
+    assert_picture_and_numbers_match_the_weights(driver)
+
+
+def test_after_an_early_stop_the_numbers_are_the_restored_weights():
+    driver = Driver(sk.labs.capstone(preset="noisy", patience=10))
+    driver.press("Train", times=1)
+    assert "Stopped early" in driver.notes
+    assert driver.number("Validation loss") == pytest.approx(
+        min(driver.model.history.val_loss), abs=6e-4
+    )
+    assert_picture_and_numbers_match_the_weights(driver)
+
+
+def test_drawing_and_cutting_the_run_into_frames_do_not_disturb_training(monkeypatch):
+    monkeypatch.setattr(experiment, "FRAME_SECONDS", 0.0005)
+    driver = Driver(sk.labs.capstone(dropout=0.1, burst=5))
+    driver.press("Train")
+    alone = Experiment(dropout=0.1)
+    alone.trainer.fit(5)
+    assert driver.frames > 3
+    assert np.array_equal(driver.model.net.parameters, alone.net.parameters)
+
+
+def test_a_paused_lab_answers_without_working():
+    driver = Driver(sk.labs.capstone())
+    driver.tick(5)
+    assert (driver.frames, driver.running, driver.model.trainer.progress) == (1, False, 0)
+
+
+@pytest.mark.parametrize(
+    ("error", "says"), [(KeyboardInterrupt, "Interrupted"), (KeyError, "fault")]
+)
+def test_a_failure_in_a_frame_pauses_the_lab_and_is_shown_in_it(error, says):
+    def fail():
+        raise error
+
+    driver = Driver(sk.labs.capstone())
+    driver.press("Play")
+    driver.model.trainer.step = fail
+    driver.tick()
+    assert says in driver.notes and not driver.running and driver.lab["Play"].description == "Play"
+    driver.press("Reset")
+    driver.press("Train")
+    assert says not in driver.notes and driver.number("Epoch") == 25
+
+
+def test_a_setting_typed_in_code_gets_a_place_on_its_dial():
+    dial = sk.labs.capstone(rate=0.25)["Learning rate"]
+    assert dial.options[dial.index - 1 : dial.index + 2] == ("0.2", "0.25", "0.3")
+
+
+@pytest.mark.parametrize(
+    ("settings", "says"),
+    [({"rate": -1}, "learning rate"), ({"preset": "x"}, "'noisy'"), ({"widht": 4}, "'width'")],
+)
+def test_a_bad_setting_is_refused_in_words(settings, says):
+    with pytest.raises(ValueError, match=says):
+        sk.labs.capstone(**settings)
+
+
+def test_a_race_keeps_level_however_unequal_its_runners():
+    race = Race({"slow": Experiment(batch_size=1, speed=5), "quick": Experiment(batch_size=None)})
+    race.play()
+    for _ in range(4):
+        race.step()
+    race.play()
+    while race.running:
+        race.step()
+    slow, quick = (runner.trainer.progress for runner in race.runners.values())
+    assert slow == quick >= 5
+
+
+@pytest.mark.parametrize("length", [1, 2, 256, 257, 1000, 100_001])
+def test_a_curve_of_any_length_is_drawn_from_a_few_of_its_own_points(length):
+    places, values = thinned([2 * place for place in range(length)])
+    assert values == [2 * place for place in places] and len(places) <= MOST_POINTS + 1
+    assert (places[0], places[-1]) == (0, length - 1)
+
+
+def test_text_in_a_picture_is_never_read_as_a_formula():
+    data = sk.datasets.blobs()
+    named = sk.Dataset(data.x, data.y, ("$5_a$", r"$\broken{$"), ("<b>x</b>", "$^$"))
+    assert sk.show.points(named).image.tobytes() != sk.show.points(data).image.tobytes()
