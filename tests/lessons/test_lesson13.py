@@ -1,0 +1,91 @@
+"""What lesson 13 says that the reader will see. Its printed figures are held by nbval."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment
+from tests.support.course import learner
+from tests.support.driving import Driver
+
+every_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def trained(epochs, *functions, **settings):
+    model = sk.labs.overfitting(*functions, **settings).model
+    model.trainer.fit(epochs)
+    return model
+
+
+def squares(model):
+    return sum(np.sum(W**2) for W in model.net.weights)
+
+
+@every_seed
+def test_labels_out_of_a_hat_are_learned_by_heart(seed):
+    arms = sk.datasets.spiral(points=25, noise=0.6, sweep=4)
+    nonsense = sk.Dataset(arms.x, np.random.RandomState(seed).permutation(arms.y))
+    net = sk.mlp([2, 64, 64, 3], "relu")
+    history = sk.Trainer(net, nonsense, optimizer=sk.Adam(0.01), batch_size=None).fit(1000)
+    assert max(history.train_accuracy) == 1 and net.parameters.size == 4547
+
+
+@every_seed
+def test_the_losses_part_through_overconfidence_and_l2_cures_only_that(seed):
+    model = trained(1000, seed=seed)
+    history, val = model.history, model.val
+    loss, accuracy = history.val_loss[-1], history.val_accuracy[-1]
+    assert (len(model.train), len(val)) == (75, 150)
+    assert history.train_loss[-1] < 0.0005 and loss > 1.1 and 35 <= history.best_epoch <= 55
+    assert 0.83 < accuracy < 0.89 and max(history.val_accuracy) - accuracy < 0.05
+    probs = model.net.probabilities(val.x)
+    costs, missed = -np.log(probs[np.arange(150), val.y]), probs.argmax(axis=1) != val.y
+    assert costs[missed].sum() > 0.95 * costs.sum()
+    assert np.mean(probs[missed].max(axis=1) > 0.99) > 0.4
+    assert 900 < squares(model) < 1200 and not model.goal_met()
+
+    sizes = np.abs(model.net.weights[1])
+    model.set("l2", 0.001)
+    model.trainer.fit(400)
+    assert 0.01 < history.train_loss[-1] < 0.05 and 0.2 < history.val_loss[-1] / loss < 0.4
+    assert history.val_accuracy[-1] == pytest.approx(accuracy, abs=0.04)
+    assert 180 < squares(model) < 260
+    assert np.mean(np.abs(model.net.weights[1]) < sizes / 2) > 0.5
+    doubts = [np.sum(p.max(axis=1) < 0.9) for p in (probs, model.net.probabilities(val.x))]
+    assert doubts[1] > 2 * doubts[0]
+
+
+@every_seed
+def test_too_much_l2_underfits(seed):
+    model = trained(1000, seed=seed, l2=0.1)
+    assert np.abs(model.net.weights[1]).max() < 0.05
+    assert [loss for loss, _ in model.scores()] == pytest.approx([1.1, 1.1], abs=0.02)
+
+
+@every_seed
+def test_more_data_lifts_the_accuracy_on_the_same_exam(seed):
+    model = trained(500, seed=seed, examples=600)
+    assert len(model.train) == 600 and np.array_equal(model.val.x, trained(0).val.x)
+    assert model.history.val_loss[-1] < 0.4 and model.history.val_accuracy[-1] > 0.9
+
+
+def test_the_goal_is_within_reach_of_the_dials():
+    driver = Driver(sk.labs.overfitting(burst=999))
+    driver.set("L2", 0.003)
+    driver.press("Train")
+    assert "Goal met" not in driver.notes
+    driver.press("Play")
+    driver.tick()
+    assert "Goal met" in driver.notes
+
+
+def test_the_learners_functions_do_the_pulling_and_match_the_trainers_own_l2():
+    names = learner()
+    own = trained(50, names["l2_penalty"], names["l2_gradients"], l2=0.01)
+    usual = Experiment(**FEW_NOISY_POINTS, l2=0.01)
+    usual.trainer.fit(50)
+    assert np.allclose(own.net.parameters, usual.net.parameters)
+    assert own.penalty() == pytest.approx(0.005 * squares(own))
+
+    flipped = trained(50, lambda *_: 7.0, lambda W, b, dW, db, l2: (dW - l2 * W, db), l2=0.001)
+    assert squares(flipped) > 2 * squares(trained(50)) and flipped.penalty() == 7
