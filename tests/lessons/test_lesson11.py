@@ -1,0 +1,100 @@
+"""What lesson 11 says that the reader will see. No test here depends on how fast a clock runs."""
+
+from itertools import count
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from spiralkit.labs import lesson11
+from spiralkit.labs.experiment import Experiment
+from tests.support.course import learner
+from tests.support.driving import Driver
+
+every_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def race(rounds=lesson11.ROUNDS, **settings):
+    model = sk.labs.batches().model
+    for name, value in settings.items():
+        model.set(name, value)
+    model.play()
+    while model.running and model.rounds < rounds:
+        model.step()
+    return model.runners.values()
+
+
+def roughness(runner):
+    return np.diff(runner.losses).clip(0).sum()
+
+
+@every_seed
+def test_for_the_same_epochs_the_smallest_batch_leads(seed):
+    one, eight, full = runners = race(seed=seed)
+    assert [runner.updates for runner in runners] == [24_000, 3000, 100]
+    assert one.losses[-1] < eight.losses[-1] < 0.4 and full.losses[-1] > 0.9
+    assert roughness(one) > 4 * roughness(eight) > roughness(full) == 0
+
+
+@every_seed
+def test_for_the_same_updates_the_order_turns_round(seed):
+    one, eight, full = runners = race(seed=seed, measure="updates")
+    assert [runner.updates for runner in runners] == [3000] * 3
+    assert full.losses[-1] < eight.losses[-1] < one.losses[-1] - 0.2
+    assert np.abs(np.subtract(eight.losses, full.losses)).mean() < 0.1
+
+
+def test_for_the_same_seconds_each_stops_when_its_own_stopwatch_says(monkeypatch):
+    ticks = count()
+    monkeypatch.setattr(lesson11, "perf_counter", lambda: next(ticks) / 1024)
+    runners = race(measure="seconds")
+    assert [(runner.updates, runner.seconds) for runner in runners] == [(103, 103 / 1024)] * 3
+
+
+@every_seed
+def test_longer_steps_need_larger_batches(seed):
+    def losses(epochs, **settings):
+        return Experiment(points=80, held_out=0, seed=seed, **settings).trainer.fit(epochs)
+
+    assert np.median(losses(10, rate=1, batch_size=1).train_loss) > 1.5
+    assert np.median(losses(100, rate=1, batch_size=8).train_loss[-20:]) < 0.3
+    noisy = losses(100, rate=3, batch_size=8).train_loss[-20:]
+    assert losses(3000, rate=3, batch_size=None).train_loss[-1] < min(0.03, np.median(noisy))
+
+
+def test_a_dial_starts_the_race_again():
+    driver = Driver(sk.labs.batches())
+    opening = driver.readouts
+    driver.press("Play")
+    driver.tick(2)
+    assert driver.readouts["Each has had"] == "2 epochs"
+    driver.set("Learning rate", 1)
+    assert driver.readouts == opening
+
+
+def tasting():
+    return sk.labs.spoonfuls(learner()["shuffled_batches"], learner()["mean_gradient"]).model
+
+
+@pytest.mark.parametrize("turn", range(3))
+def test_the_fan_closes_on_its_own_average(turn):
+    model, misses = tasting(), []
+    model.turn, star = turn, model.exact
+    assert star == pytest.approx([2 * np.mean(model.x * model.y), 2 * np.mean(model.y)])
+    for size in (1, 4, 16, 64):
+        model.set("size", size)
+        misses.append(model.miss())
+        assert model.arrows.mean(axis=0) == pytest.approx(star)
+        assert size > 1 or (model.arrows < 0).any(axis=0).all()
+    assert (np.diff(misses) < 0).all() and misses[-1] == pytest.approx(0)
+
+    model.set("size", 8)
+    stirred = model.miss()
+    model.set("stir", False)
+    assert 0.85 * misses[0] < model.miss() < misses[0] and model.miss() > 2 * stirred
+    assert model.arrows[0, 1] < 0 and model.arrows[-1, 1] > 2 * star[1]
+
+
+def test_the_fan_is_the_learners_own():
+    totals = sk.labs.spoonfuls(mean_gradient=lambda x, dz: (x.T @ dz, dz.sum(axis=0))).model
+    assert totals.arrows == pytest.approx(8 * tasting().arrows)
