@@ -1,0 +1,238 @@
+"""Lesson 04: binary classification."""
+
+import numpy as np
+
+from spiralkit.arguments import Array
+from spiralkit.exercises.worksheet import Worksheet
+
+sheet = Worksheet(4)
+
+
+@sheet.exercise(
+    cases=[
+        {"logits": np.array([2.0, -1.0, -3.0]), "y": np.array([1, 0, 1])},
+        {"logits": np.array([0.2, 0.4, -0.3, -2.0]), "y": np.array([1, 1, 0, 0])},
+        {"logits": np.array([0.0, 5.0, 1.5, -0.1, 3.0]), "y": np.array([0, 0, 1, 1, 0])},
+    ],
+    hints=[
+        "First turn each logit into a verdict. Then compare the verdicts with the labels.",
+        "`logits > 0` is an array of True and False, and Python counts those as 1 and 0.",
+        "`==` compares two arrays entry by entry. What is the mean of an array of 1s and 0s?",
+    ],
+)
+def binary_accuracy(logits: Array, y: Array) -> float:
+    """Return the share of the examples that are sorted correctly, from 0 to 1.
+
+    logits and y have shape (examples,). y holds 0s and 1s.
+    The verdict is 1 for a logit above 0, and otherwise 0.
+    """
+    return np.mean((logits > 0) == y)
+
+
+@binary_accuracy.faults(
+    cut_at_half="You put the border at 0.5. That is right for probabilities, but these are logits. "
+    "Which logit gives a probability of 0.5?",
+    count_for_share="That is how many are right. Turn it into a share of all the examples.",
+    percentage="That is a percentage. Return a share, from 0 to 1.",
+    share_wrong="That is the share that the neuron gets wrong.",
+    labels_ignored="That is how often the neuron says 1. Compare its verdicts with `y`.",
+    no_verdicts="You compared the logits themselves with the labels. Make verdicts of them first.",
+    zero_is_yes="Very close. The docstring gives a logit of exactly 0 the verdict 0.",
+)
+def faulty_accuracy(fault: str, logits: Array, y: Array) -> float:
+    verdicts = {"cut_at_half": logits > 0.5, "no_verdicts": logits, "zero_is_yes": logits >= 0}
+    wanted = {"share_wrong": 1 - y, "labels_ignored": 1}.get(fault, y)
+    share = np.mean(verdicts.get(fault, logits > 0) == wanted)
+    return share * {"count_for_share": len(y), "percentage": 100}.get(fault, 1)
+
+
+@sheet.exercise(
+    cases=[
+        {"logits": np.array([1.3]), "y": np.array([1])},
+        {"logits": np.array([1.3]), "y": np.array([0])},
+        {"logits": np.array([2.0, -1.0, 0.5]), "y": np.array([1, 0, 0])},
+        {"logits": np.array([40.0, -2.0]), "y": np.array([0, 1])},
+        {"logits": np.array([1000.0, -1000.0]), "y": np.array([0, 1])},
+    ],
+    hints=[
+        "Find one loss for each example, and then take their mean. You need no sigmoid.",
+        "The two formulas differ only in a sign. Both are ln(1 + e to the power of something), "
+        "which is `np.logaddexp(0, something)`.",
+        "`np.where(y == 1, ..., ...)` picks the right sign for each example.",
+    ],
+)
+def binary_cross_entropy(logits: Array, y: Array) -> float:
+    """Return the mean cross-entropy of the examples, as a single number.
+
+    logits and y have shape (examples,). y holds 0s and 1s.
+    It must stay right for logits as large as 1000 or -1000.
+    """
+    powers = np.where(y == 1, -logits, logits)
+    return np.logaddexp(0, powers).mean()
+
+
+@binary_cross_entropy.faults(
+    labels_swapped="Your loss is large when the neuron is right. Are the two signs swapped?",
+    all_labelled_one="You score every example as if its label were 1. A label of 0 has the other "
+    "formula.",
+    zeros_skipped="Examples labelled 0 add nothing to your loss, so the neuron could win by always "
+    "saying 1. They need a formula too.",
+    negative="Your loss is negative. The logarithm of a probability is below 0, and a minus sign "
+    "turns it into a surprise.",
+    sum_for_mean="That is the total. The loss is the mean, so that more examples do not raise it.",
+    sigmoid_first="You gave probabilities to a formula that wants logits. It has the sigmoid built "
+    "in already.",
+    not_averaged="Those are the examples' own losses. Return their mean.",
+    through_probability="Right for small logits, but for a large one `p` gets rounded to exactly 1 "
+    "or 0, and the logarithm meets a 0. Work from the logits, with `np.logaddexp`.",
+    power_too_large="The formula is right, but `np.exp(1000)` is too large for the computer to "
+    "hold. `np.logaddexp` gets the answer without working it out.",
+)
+def faulty_loss(fault: str, logits: Array, y: Array) -> float:
+    p = 1 / (1 + np.exp(-logits))
+    z = {"sigmoid_first": p, "labels_swapped": -logits}.get(fault, logits)
+    powers = np.where((y == 1) | (fault == "all_labelled_one"), -z, z)
+    losses = {
+        "through_probability": -np.log(np.where(y == 1, p, 1 - p)),
+        "power_too_large": np.log(1 + np.exp(powers)),
+    }.get(fault, np.logaddexp(0, powers))
+    losses *= {"zeros_skipped": y, "negative": -1, "sum_for_mean": len(y)}.get(fault, 1)
+    return losses if fault == "not_averaged" else losses.mean()
+
+
+@sheet.exercise(
+    cases=[
+        {"x": np.array([[0.5, 0.2]]), "y": np.array([1]), "w": np.array([2.0, -1.0]), "b": 0.5},
+        {
+            "x": np.array([[1.0, 2.0], [-1.0, 0.5]]),
+            "y": np.array([0, 1]),
+            "w": np.array([0.5, 1.0]),
+            "b": -1.0,
+        },
+        {
+            "x": np.array([[1.0, 0.0, 2.0], [0.5, -1.0, 0.0], [-2.0, 1.0, 1.0], [0.0, 3.0, -1.0]]),
+            "y": np.array([1, 0, 0, 1]),
+            "w": np.array([1.0, -0.5, 0.25]),
+            "b": 0.3,
+        },
+    ],
+    parts=["dw", "db"],
+    hints=[
+        "Start with `p` for every example, as in lesson 01. Then `p - y` has one number for each.",
+        "The gradient for the first weight is the mean of `(p - y) * x[:, 0]`. You could loop over "
+        "the columns. What does the bias multiply, in place of an input?",
+        "With no loop: `x.T` has one row for each input, so `x.T @ (p - y)` has one total for each "
+        "weight. Those are totals, and you want means.",
+    ],
+)
+def neuron_gradient(x: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
+    """Return dw, db: the gradients of a sigmoid neuron's mean cross-entropy.
+
+    x is (examples, inputs), y is (examples,) and w is (inputs,). b is a number.
+    dw has the shape of w, and db is a number.
+    """
+    p = 1 / (1 + np.exp(-(x @ w + b)))
+    dz = (p - y) / len(x)
+    return x.T @ dz, dz.sum()
+
+
+@neuron_gradient.faults(
+    flipped_sign="Every sign is flipped. It is probability minus label, in that order.",
+    sum_for_mean="Those are totals over the examples. The loss is a mean, so its gradient is too.",
+    bias_summed="`dw` is right, but `db` is a total. It should be a mean as well.",
+    weights_summed="`db` is right, but `dw` is a total over the examples. Make it a mean.",
+    no_sigmoid="You subtracted the label from the logit. Squash the logit into `p` first.",
+    slope_left_in="You multiplied by the sigmoid's slope. It is in `p - y` already, where it "
+    "cancelled against the loss's slope.",
+    bias_left_out="Your `p` leaves out the bias.",
+    not_transposed="`x @ ...` totals along each example's row. A weight's gradient totals down its "
+    "input's column, so turn `x` on its side first.",
+)
+def faulty_gradient(fault: str, x: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
+    z = x @ w + (0 if fault == "bias_left_out" else b)
+    p, n = z if fault == "no_sigmoid" else 1 / (1 + np.exp(-z)), len(x)
+    factors = {"flipped_sign": -1, "sum_for_mean": n, "slope_left_in": p * (1 - p)}
+    dz = (p - y) / n * factors.get(fault, 1)
+    dw, db = (x if fault == "not_transposed" else x.T) @ dz, dz.sum()
+    return dw * n if fault == "weights_summed" else dw, db * n if fault == "bias_summed" else db
+
+
+sheet.question(
+    "why_not_accuracy",
+    "Accuracy is what we care about. Why not use it to steer gradient descent?",
+    right=(
+        "A tiny nudge seldom changes it, so it has no slope to follow.",
+        "Accuracy is a staircase: flat until a point crosses the line, and then a jump. "
+        "Cross-entropy notices every small gain in probability.",
+    ),
+    wrong=[
+        (
+            "We want it to go up, and gradient descent can only bring things down.",
+            "That is easily mended: bring down the share that is wrong. The trouble is the same "
+            "either way. What does a tiny nudge do to that share?",
+        ),
+        (
+            "It has a logarithm in it, which breaks when the neuron is very sure.",
+            "The logarithm is in cross-entropy. Accuracy only counts verdicts.",
+        ),
+        (
+            "It is the same as cross-entropy, apart from being written as a share.",
+            "Double every parameter, and no verdict changes. The accuracy stays put, but the "
+            "cross-entropy moves.",
+        ),
+    ],
+)
+
+sheet.question(
+    "hardest_pull",
+    "Three peaches are all ripe. The neuron gives them p = 0.01, p = 0.5 and p = 0.99. Under "
+    "cross-entropy, which pulls hardest on the bias?",
+    right=(
+        "The one at 0.01, since p − y is furthest from 0 there.",
+        "The gradients are −0.99, −0.5 and −0.01. The worse the mistake, the harder the pull.",
+    ),
+    wrong=[
+        (
+            "The one at 0.5, since the sigmoid is at its steepest there.",
+            "The sigmoid is steepest there, but its slope cancels against the loss's. Of these "
+            "three, that peach would pull hardest under squared error.",
+        ),
+        (
+            "The one at 0.99, since it has the largest output.",
+            "The neuron has that one almost exactly right, so it has little to teach: p − y is "
+            "only −0.01.",
+        ),
+        (
+            "They all pull alike, since their label is the same.",
+            "The label gives the direction of the pull. Its size depends on how far p is from "
+            "the label.",
+        ),
+    ],
+)
+
+sheet.question(
+    "stuck_on_xor",
+    "One neuron has trained on the switches, and its loss has settled at 0.69. What would get "
+    "every example right?",
+    right=(
+        "A different model, since no weights and bias can do the job.",
+        "Training can only choose among the boundaries that the model can draw. One neuron's are "
+        "all straight.",
+    ),
+    wrong=[
+        (
+            "More epochs, since the gradient is small but not quite 0.",
+            "It is already at the bottom of its bowl. More epochs only settle it there.",
+        ),
+        (
+            "A larger learning rate, to jump out of the dip.",
+            "There is nowhere better to land. The two pairs of corners have the same total score, "
+            "whatever the parameters are.",
+        ),
+        (
+            "More examples, so that the pattern is clearer.",
+            "The pattern is clear from four examples. More of them would sit in the same four "
+            "corners, where no line can part them.",
+        ),
+    ],
+)

@@ -1,0 +1,179 @@
+"""Lesson 04: one neuron trains itself, and two losses race."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import PercentFormatter
+
+from spiralkit.arguments import Array, choose
+from spiralkit.datasets import Dataset
+from spiralkit.exercises import lesson04
+from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.lesson05 import CORNERS
+from spiralkit.exercises.worksheet import Function
+from spiralkit.labs.controls import Steps
+from spiralkit.labs.experiment import Experiment, figure, restarts
+from spiralkit.labs.lab import Lab
+from spiralkit.labs.lesson01 import peaches
+from spiralkit.labs.race import Lane, Race
+from spiralkit.labs.trainer import Dials, trainer_lab
+from spiralkit.nn import losses
+from spiralkit.nn.activations import sigmoid
+from spiralkit.nn.network import Network
+from spiralkit.nn.training import Trainer
+from spiralkit.plots.lines import Curves
+from spiralkit.plots.marks import signed
+from spiralkit.plots.panel import Panel
+from spiralkit.plots.regions import Regions
+from spiralkit.streams import stream
+
+FIRST_GUESS = 2.0, -1.0, 0.5  # w₁, w₂ and b, as in lesson 01
+BACKWARDS = np.array([-1.0, -1.0, 0.42])  # the right line, with its sides swapped
+
+SQUARED_AFTER_SIGMOID = losses.Loss(
+    "squared_error_after_sigmoid",
+    lambda z, y: losses.squared_error(sigmoid(z), y),
+    lambda z, y: losses.squared_error_gradient(sigmoid(z), y) * sigmoid(z) * (1 - sigmoid(z)),
+)
+RIVALS = {
+    "Cross-entropy": losses.LOSSES["binary_cross_entropy"],
+    "Squared error": SQUARED_AFTER_SIGMOID,
+}
+
+
+def switches() -> Dataset:
+    """XOR: twenty readings near each corner. The light is on where the two switches differ."""
+    x = np.repeat(CORNERS, 20, axis=0)
+    wobble = stream(0, "data").uniform(-0.35, 0.35, x.shape)
+    y = (x[:, 0] != x[:, 1]).astype(int)
+    return Dataset(x + wobble, y, ("light off", "light on"), ("switch x₁", "switch x₂"))
+
+
+@dataclass(eq=False)
+class YesOrNo(Experiment):
+    """Plain gradient descent on all of the data, with one output."""
+
+    loss: str = restarts("binary_cross_entropy")
+    rate: float = 1
+    batch_size: int | None = None
+
+    def accuracy(self) -> float:
+        return self.history.train_accuracy[-1]
+
+    def readouts(self) -> dict[str, str]:
+        return {
+            "Epoch": f"{self.history.epochs:,}",
+            "Loss": figure(self.history.train_loss[-1]),
+            "Accuracy": f"{self.accuracy():.0%}",
+        }
+
+
+@dataclass(eq=False)
+class OneNeuron(YesOrNo):
+    data: str = restarts("peaches")
+    depth: int = restarts(0)
+    burst: int = 10
+
+    def make_data(self) -> tuple[Dataset, None]:
+        return choose(self.data, "data", {"peaches": peaches, "switches": switches})(), None
+
+    def make_network(self, train: Dataset) -> Network:
+        net = super().make_network(train)
+        net.parameters[:] = FIRST_GUESS
+        return net
+
+    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
+        def gradient(x: Array, y: Array) -> Array:
+            return np.append(*self.borrowed[0](x, y[:, 0], net.parameters[:2], net.parameters[2]))
+
+        trainer = super().make_trainer(net, train, val)
+        trainer.gradient = gradient  # type: ignore[method-assign]
+        return trainer
+
+    def readouts(self) -> dict[str, str]:
+        parameters = " ".join(signed(value, 1) for value in self.net.parameters)
+        return super().readouts() | {"w₁, w₂ and b": parameters}
+
+
+@dataclass(eq=False)
+class WrongStart(YesOrNo):
+    rival: str = "Cross-entropy"
+    confidence: float = restarts(6)
+    depth: int = restarts(0)
+    speed: float = 5
+    burst: int = 10
+
+    def make_data(self) -> tuple[Dataset, None]:
+        return peaches(), None
+
+    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
+        net.parameters[:] = self.confidence * BACKWARDS
+        trainer = super().make_trainer(net, train, val)
+        trainer.loss = RIVALS[self.rival]
+        return trainer
+
+    def leanings(self) -> Array:
+        """Each peach's logit, with its sign set so that positive means right."""
+        return self.net(self.train.x)[:, 0] * (2 * self.train.y - 1)
+
+
+class LossRace(Race):
+    def readouts(self) -> dict[str, str]:
+        runners = self.runners.items()
+        shown = {name: f"{runner.readouts()['Accuracy']} right" for name, runner in runners}
+        return {"Epoch": f"{self.history.epochs:,}"} | shown
+
+
+def pull(rival: str, leanings: Array) -> Array:
+    """The size of each example's own gradient for its logit."""
+    return -RIVALS[rival].gradient(leanings, np.ones_like(leanings)) * len(leanings)
+
+
+class Pulls(Panel):
+    """How hard a peach pulls under each loss, with a mark for every peach."""
+
+    title = "How hard each peach pulls"
+    share = 1.5
+    margins = (52, 40, 20, 24)
+
+    def setup(self, model: LossRace) -> None:
+        axes, leanings = self.axes, np.linspace(-9, 9, 200)
+        axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+        axes.set(xlabel="probability of the right answer", ylabel="size of dz")
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(True)
+        self.marks = {}
+        for index, (rival, marker) in enumerate(zip(RIVALS, "^D"), 2):
+            look: dict[str, Any] = {"color": self.theme.colour(index), "label": rival}
+            axes.plot(sigmoid(leanings), pull(rival, leanings), linewidth=1.2, **look)
+            (self.marks[rival],) = axes.plot([], [], marker, ms=7, mec=self.theme.paper, **look)
+        self.legend(list(self.marks.values()))
+        for marks in self.marks.values():
+            marks.set(animated=True, markeredgewidth=0.5)
+
+    def update(self, model: Any) -> None:
+        for rival, marks in self.marks.items():
+            leanings = model.runners[rival].leanings()
+            marks.set_data(sigmoid(leanings), pull(rival, leanings))
+
+
+def classifier(neuron_gradient: Function | None = None, data: str = "peaches") -> Lab:
+    """Train one neuron on "peaches" or "switches". Given your `neuron_gradient`, it uses that."""
+    model = OneNeuron(data=data)
+    model.borrowed = (Borrowed(lesson04.neuron_gradient, neuron_gradient),)
+    panels = [Regions("The neuron's verdict", border=True), Curves("Cross-entropy")]
+    description = "One neuron's straight boundary, beside its loss at each epoch"
+    return trainer_lab(model, ["rate", "speed"], panels=panels, description=description)
+
+
+def loss_race() -> Lab:
+    """Start two neurons confidently wrong, and train each with a different loss."""
+    race = LossRace({rival: WrongStart(rival=rival) for rival in RIVALS})
+    dials: Dials = [
+        Steps("confidence", "Size of the starting weights", [0.5, 1, 2, 4, 6, 8]),
+        "speed",
+    ]
+    panels = [*map(Lane, RIVALS), Pulls()]
+    description = "Two neurons sorting the same peaches, beside the size of each peach's gradient"
+    return trainer_lab(race, dials, panels=panels, description=description, height=270)

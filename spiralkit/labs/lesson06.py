@@ -1,0 +1,263 @@
+"""Lesson 06: backpropagation, one number at a time."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from spiralkit.arguments import Array, choose
+from spiralkit.datasets import Dataset
+from spiralkit.exercises import lesson06
+from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.worksheet import Function
+from spiralkit.labs.controls import Button, Control, Slider
+from spiralkit.labs.experiment import restarts
+from spiralkit.labs.lab import Lab
+from spiralkit.labs.lesson04 import YesOrNo
+from spiralkit.labs.lesson05 import PUZZLES
+from spiralkit.labs.model import Model
+from spiralkit.labs.trainer import trainer_lab
+from spiralkit.nn.network import Network
+from spiralkit.nn.training import Trainer
+from spiralkit.plots.flow import Flow
+from spiralkit.plots.lines import Curves
+from spiralkit.plots.marks import signed
+from spiralkit.plots.regions import Regions
+
+RATE = 0.1
+CHAIN = {"x": 2.0, "w₁": 0.4, "b₁": 0.3, "w₂": -2.0, "b₂": 0.5}
+STARTS = {"chain": CHAIN, "fork": CHAIN | {"w₃": -1.0, "b₃": 0.8}}
+# Each output of a network: its logit, the number on its weight and bias, and its label.
+OUTPUTS = {"chain": [("logit", "₂", 1)], "fork": [("logit₂", "₂", 1), ("logit₃", "₃", 0)]}
+TRUNK = {"x": (0, 0), "w₁": (0, 1), "b₁": (0, -1), "z": (1, 0), "a": (2, 0), "L": (4, 0)}
+PLACES = {
+    "chain": TRUNK | {"w₂": (2, 1), "b₂": (2, -1), "logit": (3, 0)},
+    "fork": TRUNK
+    | {
+        "w₂": (2, 1),
+        "b₂": (2, 2),
+        "logit₂": (3, 1),
+        "w₃": (2, -1),
+        "b₃": (2, -2),
+        "logit₃": (3, -1),
+    },
+}
+
+
+class Link(NamedTuple):
+    """One number feeding another, with the slope between them."""
+
+    start: str
+    end: str
+    slope: float
+    formula: str
+    reason: str
+
+
+class Stage(NamedTuple):
+    """One press of Next: the number that it finds, the sum in symbols and in figures, and why."""
+
+    name: str
+    backward: bool
+    symbols: str
+    figures: str
+    remark: str
+
+
+def factor(value: float) -> str:
+    """Write a number that stands in a sum, where a negative one needs brackets."""
+    return f"({signed(value)})" if round(value, 2) < 0 else signed(value)
+
+
+class Working:
+    """A forward pass and a backward pass, with every stage written down."""
+
+    def __init__(self, given: dict[str, float], outputs: list[tuple[str, str, int]]) -> None:
+        self.given, self.values = given, dict(given)
+        self.gradients: dict[str, float] = {}
+        self.links: list[Link] = []
+        self.stages: list[Stage] = []
+
+        self.weigh("z", "x", "w₁", "b₁")
+        self.squash("a", "z")
+        for logit, number, _ in outputs:
+            self.weigh(logit, "a", f"w{number}", f"b{number}")
+        self.judge(outputs)
+
+        self.gradients["L"] = 1.0
+        self.note("L", True, "1", "", "Turn round. If L rises a little, L rises by just as much.")
+        for logit, number, _ in outputs:
+            self.pass_back(logit, f"w{number}", f"b{number}")
+        self.pass_back("a", "z", "w₁", "b₁")
+
+    def note(self, name: str, backward: bool, symbols: str, figures: str, remark: str) -> None:
+        label, value = (f"d{name}", self.gradients[name]) if backward else (name, self.values[name])
+        figures = f"{label} = {figures} = {signed(value)}" if figures else ""
+        self.stages.append(Stage(name, backward, f"{label} = {symbols}", figures, remark))
+
+    def weigh(self, name: str, source: str, weight: str, bias: str) -> None:
+        x, w, b = (self.values[each] for each in (source, weight, bias))
+        self.values[name] = w * x + b
+        self.links += [
+            Link(source, name, w, weight, "An input's slope is the weight that multiplies it."),
+            Link(weight, name, x, source, "A weight's slope is the input that it multiplies."),
+            Link(bias, name, 1, "1", "A bias is only added on, so its slope is 1."),
+        ]
+        figures = f"{factor(w)} × {factor(x)} + {factor(b)}"
+        self.note(name, False, f"{weight} × {source} + {bias}", figures, "Weigh, and add the bias.")
+
+    def squash(self, name: str, source: str) -> None:
+        a = self.values[name] = math.tanh(self.values[source])
+        reason = f"Tanh's slope comes from its output: 1 − {factor(a)}² = {signed(1 - a**2)}."
+        self.links.append(Link(source, name, 1 - a**2, f"(1 − {name}²)", reason))
+        figures = f"tanh({signed(self.values[source])})"
+        self.note(name, False, f"tanh({source})", figures, "Squash the score.")
+
+    def judge(self, outputs: list[tuple[str, str, int]]) -> None:
+        self.values["L"], symbols, figures, remarks = 0.0, [], [], []
+        for logit, _, y in outputs:
+            p, name = 1 / (1 + math.exp(-self.values[logit])), logit.replace("logit", "p")
+            self.values["L"] -= math.log(p if y else 1 - p)
+            reason = f"The loss's slope is probability minus label: {signed(p)} − {y}."
+            self.links.append(Link(logit, "L", p - y, f"({name} − {y})", reason))
+            symbols.append(f"ln({name})" if y else f"ln(1 − {name})")
+            figures.append(f"ln({signed(p if y else 1 - p)})")
+            remarks.append(f"{name} = sigmoid({logit}) = {signed(p)}, and its label is {y}.")
+        self.note(
+            "L", False, "−" + " − ".join(symbols), "−" + " − ".join(figures), " ".join(remarks)
+        )
+
+    def pass_back(self, *names: str) -> None:
+        """The whole of backpropagation: multiply along each link, and add up the links."""
+        for name in names:
+            links = [link for link in self.links if link.start == name]
+            self.gradients[name] = sum(self.gradients[link.end] * link.slope for link in links)
+            symbols = (f"d{link.end} × {link.formula}" for link in links)
+            figures = (f"{factor(self.gradients[n.end])} × {factor(n.slope)}" for n in links)
+            remark = "Two paths lead to the loss, so add them." if links[1:] else links[0].reason
+            self.note(name, True, " + ".join(symbols), " + ".join(figures), remark)
+
+    def stepped(self) -> dict[str, float]:
+        """The given numbers after one step downhill. The input has no gradient, so it stays."""
+        return {name: old - RATE * self.gradients.get(name, 0) for name, old in self.given.items()}
+
+
+@dataclass
+class Walk(Model):
+    network: str = "chain"
+    w1: float = CHAIN["w₁"]
+    w2: float = CHAIN["w₂"]
+    done: int = 0  # how many of this round's stages are on show
+
+    def __post_init__(self) -> None:
+        start = choose(self.network, "network", STARTS) | {"w₁": self.w1, "w₂": self.w2}
+        self.places = PLACES[self.network]
+        self.rounds = [Working(start, OUTPUTS[self.network])]
+
+    def set(self, name: str, value: float) -> None:
+        super().set(name, value)
+        self.__post_init__()
+
+    @property
+    def working(self) -> Working:
+        return self.rounds[-1]
+
+    @property
+    def stages(self) -> list[Stage]:
+        return self.working.stages[: self.done]
+
+    def next(self) -> None:
+        if self.done < len(self.working.stages):
+            self.done += 1
+        else:
+            self.rounds.append(Working(self.working.stepped(), OUTPUTS[self.network]))
+            self.done = 0
+
+    def back(self) -> None:
+        if self.done:
+            self.done -= 1
+        elif self.rounds[1:]:
+            self.rounds.pop()
+            self.done = len(self.working.stages)
+
+    def finish(self) -> None:
+        """Go to the end of this round or, from there, to the end of the next."""
+        self.next()
+        self.done = len(self.working.stages)
+
+    def reset(self) -> None:
+        self.w1, self.w2, self.done = CHAIN["w₁"], CHAIN["w₂"], 0
+        self.__post_init__()
+
+    def sums(self) -> tuple[str, str, str]:
+        """What has just happened: in symbols, in figures, and in words."""
+        if self.done:
+            return self.stages[-1][2:]
+        if not self.rounds[1:]:
+            return "Press Next to begin.", "", "Only the input and the parameters are known so far."
+        last, new = self.rounds[-2], signed(self.working.values["w₁"])
+        figures = f"{factor(last.values['w₁'])} − {RATE} × {factor(last.gradients['w₁'])}"
+        remark = "Every parameter has taken its step downhill. Go forward to see the new loss."
+        return "new w₁ = w₁ − rate × dw₁", f"new w₁ = {figures} = {new}", remark
+
+    @property
+    def message(self) -> str:  # type: ignore[override]
+        last = self.done == len(self.working.stages)
+        return self.sums()[2] + " That is every gradient. Next takes a step." * last
+
+    def readouts(self) -> dict[str, str]:
+        symbols, figures, _ = self.sums()
+        parts = (figures or symbols).split(" = ")
+        judged = any(stage.name == "L" for stage in self.stages)
+        return {
+            "Just found": f"{parts[0]} = {parts[-1]}" if self.done else "nothing yet",
+            "Loss last round": signed(self.rounds[-2].values["L"]) if self.rounds[1:] else "none",
+            "Loss this round": signed(self.working.values["L"]) if judged else "?",
+        }
+
+
+@dataclass(eq=False)
+class OwnGradients(YesOrNo):
+    """The spiral of lesson 05, with the learner's function in place of the package's backward."""
+
+    width: int = restarts(8)
+    seed: int = restarts(1)
+    speed: float = 5
+    burst: int = 100
+
+    def make_data(self) -> tuple[Dataset, None]:
+        return PUZZLES["spiral"], None
+
+    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
+        (W1, W2), (b1, b2) = net.weights, net.biases
+
+        def gradient(x: Array, y: Array) -> Array:
+            _, dW2, db2, _, _, dW1, db1 = self.borrowed[0](x, y, W1, b1, W2, b2)
+            return np.concatenate([dW1, db1, dW2, db2], axis=None)
+
+        trainer = super().make_trainer(net, train, val)
+        trainer.gradient = gradient  # type: ignore[method-assign]
+        return trainer
+
+
+def backpropagation(network: str = "chain") -> Lab:
+    """Step through a tiny network, "chain" or "fork", one number at a time."""
+    controls: list[Control] = [
+        Button("next", "Next", main=True),
+        Button("back", "Back"),
+        Button("finish", "Whole round"),
+        Button("reset", "Reset"),
+        Slider("w1", "Starting w₁", -2, 2, 0.1),
+        Slider("w2", "Starting w₂", -3, 3, 0.1),
+    ]
+    description = "A tiny network, with each number's value and gradient, and the latest sum"
+    height = 390 if network == "fork" else 310
+    return Lab(description, Walk(network), [Flow()], controls, height=height)
+
+
+def own_gradients(backward_pass: Function | None = None) -> Lab:
+    """Train a network on a spiral, with gradients from your `backward_pass`."""
+    model = OwnGradients()
+    model.borrowed = (Borrowed(lesson06.backward_pass, backward_pass),)
+    return trainer_lab(model, ["rate", "speed"], panels=[Regions(border=True), Curves()])

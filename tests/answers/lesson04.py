@@ -1,0 +1,69 @@
+import math
+
+import numpy as np
+
+from tests.support.answers import right, wrong
+
+
+def squash(z):
+    return 1 / (1 + np.exp(-z))
+
+
+right("binary_accuracy")(lambda z, y: sum(int(a > 0) == b for a, b in zip(z, y)) / len(y))
+right("binary_accuracy")(lambda z, y: 1 - np.abs(np.where(z > 0, 1, 0) - y).mean())
+right("binary_accuracy")(lambda z, y: ((squash(z) > 0.5) == y).sum() / len(z))
+wrong("binary_accuracy", "cut_at_half")(lambda z, y: (np.where(z > 0.5, 1, 0) == y).mean())
+wrong("binary_accuracy", "share_wrong")(lambda z, y: np.abs((z > 0) - y).mean())
+wrong("binary_accuracy")(lambda z, y: np.mean(z > 0 == y))
+
+
+@right("binary_cross_entropy")
+def one_at_a_time(logits, y):
+    total = 0
+    for z, label in zip(logits, y):
+        total += np.logaddexp(0, -z) if label == 1 else np.logaddexp(0, z)
+    return total / len(y)
+
+
+@wrong("binary_cross_entropy", "through_probability")
+def from_the_textbook(logits, y):
+    p = squash(logits)
+    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@wrong("binary_cross_entropy", "power_too_large")
+def with_math(logits, y):
+    return np.mean([math.log(1 + math.exp(-z if label else z)) for z, label in zip(logits, y)])
+
+
+right("binary_cross_entropy")(lambda z, y: np.mean(np.logaddexp(0, z) - y * z))
+right("binary_cross_entropy")(
+    lambda z, y: np.mean(y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z))
+)
+wrong("binary_cross_entropy", "all_labelled_one")(lambda z, y: np.logaddexp(0, -z).mean())
+wrong("binary_cross_entropy")(lambda z, y: np.logaddexp(0, -y * z).mean())
+
+
+@right("neuron_gradient")
+def column_by_column(x, y, w, b):
+    dz = squash(x @ w + b) - y
+    return [np.mean(dz * x[:, i]) for i in range(len(w))], np.mean(dz)
+
+
+@right("neuron_gradient")
+def peach_by_peach(x, y, w, b):
+    dw, db = 0, 0
+    for row, label in zip(x, y):
+        dz = squash(row @ w + b) - label
+        dw, db = dw + dz * row, db + dz
+    return dw / len(x), db / len(x)
+
+
+def errors(x, y, w, b):
+    return squash(x @ w + b) - y
+
+
+right("neuron_gradient")(lambda x, *a: (errors(x, *a) @ x / len(x), errors(x, *a).mean()))
+wrong("neuron_gradient", "weights_summed")(lambda x, *a: (errors(x, *a) @ x, errors(x, *a).mean()))
+wrong("neuron_gradient")(lambda x, *a: (np.mean(errors(x, *a) * x), errors(x, *a).mean()))
+wrong("neuron_gradient")(lambda x, *a: (errors(x, *a).mean() * x.mean(0), errors(x, *a).mean()))

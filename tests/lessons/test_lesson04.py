@@ -1,0 +1,67 @@
+"""What lesson 04 says that the reader will see."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss
+
+import spiralkit as sk
+from spiralkit.exercises.lesson04 import binary_cross_entropy, neuron_gradient
+from spiralkit.labs.lesson04 import WrongStart, pull
+from spiralkit.labs.trainer import RATES
+from spiralkit.nn.activations import sigmoid
+from tests.support.driving import Driver
+
+
+def test_the_loss_and_its_gradient_agree_with_scikit_learn():
+    x, y, w, b = neuron_gradient.cases[-1].values()
+
+    def loss(parameters):
+        return log_loss(y, sigmoid(x @ parameters[:-1] + parameters[-1]))
+
+    start = np.append(w, b)
+    slopes = [(loss(start + nudge) - loss(start - nudge)) / 2e-6 for nudge in 1e-6 * np.eye(4)]
+    assert binary_cross_entropy(x @ w + b, y) == pytest.approx(loss(start))
+    assert np.append(*neuron_gradient(x, y, w, b)) == pytest.approx(slopes, abs=1e-7)
+
+
+def test_the_neuron_sorts_the_peaches_and_then_goes_on_getting_surer():
+    model = sk.labs.classifier().model
+    assert list(model.net.parameters) == [2, -1, 0.5]
+    assert model.trainer.fit(150).train_accuracy[-1] == 1
+    weights, loss = model.net.parameters[:2].copy(), model.history.train_loss[-1]
+    assert model.trainer.fit(150).train_loss[-1] < loss
+    assert (model.net.parameters[:2] > weights).all() and (weights > 0).all()
+
+
+def test_squared_error_stalls_from_a_confidently_wrong_start():
+    driver = Driver(sk.labs.loss_race())
+    assert driver.readouts["Cross-entropy"] == driver.readouts["Squared error"] == "0% right"
+    driver.press("Train", 4)
+    assert (driver.readouts["Epoch"], driver.readouts["Cross-entropy"]) == ("40", "100% right")
+    stalled = driver.model.runners["Squared error"]
+    stalled.trainer.fit(1000)
+    assert stalled.net.predict(stalled.train.x).all()
+    assert pull("Squared error", stalled.leanings())[stalled.train.y == 0].max() < 0.01
+    accuracy = np.array(stalled.trainer.fit(2000).train_accuracy)
+    assert np.sum(accuracy == 0.5) > 2000 and accuracy[-1] == 1
+
+
+def test_from_an_unsure_start_it_is_only_a_little_slower():
+    runs = [WrongStart(rival=name, confidence=0.5) for name in ("Cross-entropy", "Squared error")]
+    quick, slow = (run.trainer.fit(60).train_accuracy.index(1) for run in runs)
+    assert quick < slow <= 3 * quick
+
+
+def test_flipped_signs_learn_to_be_wrong():
+    model = sk.labs.classifier(lambda *given: [-part for part in neuron_gradient(*given)]).model
+    losses = model.trainer.fit(50).train_loss
+    assert (np.diff(losses) > 0).all() and losses[-1] > 5
+
+
+def test_no_rate_beats_a_coin_toss_on_the_switches():
+    model = sk.labs.classifier(data="switches").model
+    assert model.trainer.fit(100).train_loss[-1] == pytest.approx(0.69, abs=0.005)
+    assert sigmoid(model.net(model.train.x)) == pytest.approx(0.5, abs=0.05)
+    for model.rate in RATES:
+        model.reset()
+        assert min(model.trainer.fit(100).train_loss) > 0.685

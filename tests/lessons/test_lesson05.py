@@ -1,0 +1,93 @@
+"""What lesson 05 says that the reader will see."""
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from spiralkit.exercises.lesson05 import forward_pass, xor_by_hand
+from spiralkit.labs.lesson05 import Bending
+from tests.support.driving import Driver
+
+SEEDS = Bending.seed, 3, 8
+
+
+def trained(epochs, **settings):
+    model = Bending(**settings)
+    model.trainer.fit(epochs)
+    return model
+
+
+def is_straight(values, x):
+    design = np.column_stack([x, np.ones(len(x))])
+    return np.allclose(design @ np.linalg.lstsq(design, values)[0], values, atol=1e-6)
+
+
+def test_two_neurons_solve_the_switches_but_not_from_every_start():
+    assert trained(100).accuracy() == 1
+    stuck = trained(2000, seed=0)
+    right = (stuck.net.predict(stuck.train.x) == stuck.train.y).reshape(4, 20)
+    assert right.all(axis=1).sum() == 2
+    assert all(trained(100, width=4, seed=seed).accuracy() == 1 for seed in range(10))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_ring_needs_three_neurons(seed):
+    assert trained(800, puzzle="ring", seed=seed).accuracy() < 0.9
+    assert trained(600, puzzle="ring", width=3, seed=seed).accuracy() == 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_depth_collapses_without_an_activation(seed):
+    model = trained(200, puzzle="ring", width=6, depth=3, activation="linear", seed=seed)
+    assert model.readouts()["Parameters"] == "109" and not model.message
+    assert is_straight(model.net(model.train.x), model.train.x)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_only_the_first_layers_borders_are_straight(seed):
+    model = trained(900, puzzle="spiral", width=6, depth=3, seed=seed)
+    assert 1 in model.history.train_accuracy
+    _, records = model.net.forward(model.train.x)
+    assert [is_straight(z, model.train.x) for z, _, _ in records] == [True, False, False]
+
+
+@pytest.mark.parametrize("width", [1, 2, 3, 6])
+def test_every_point_is_drawn_on_the_side_of_the_cut_that_the_network_chose(width):
+    lab = sk.labs.hidden_layer()
+    model, panel = lab.model, lab.picture.cells[2].panel
+    model.puzzle = "ring"
+    model.set("width", width)
+    model.trainer.fit(150)
+    lab.picture.cells[2].width = lab.picture.cells[2].height = 280
+    lab.picture.cells[2].draw(model, lab.theme, 1)
+    drawn = np.vstack([dots.get_xydata() for dots in panel.train_dots])
+    inside = panel.sides[1].get_path().contains_points(drawn)
+    assert list(inside) == list(model.net.predict(model.train.x))
+    model.bend = 0
+    panel.update(model)
+    assert np.vstack([dots.get_xydata() for dots in panel.train_dots]) == pytest.approx(
+        model.train.x
+    )
+
+
+def test_the_goal_is_met_by_going_deeper():
+    driver = Driver(sk.labs.hidden_layer())
+    for label, value in {"Puzzle": "spiral", "Width": 3, "Depth": 2}.items():
+        driver.set(label, value)
+    assert "Goal met" not in driver.notes
+    driver.press("Train", 15)
+    assert "Goal met" in driver.notes
+
+
+def test_the_second_lab_shows_the_learners_weights_and_forward_pass():
+    right = Driver(sk.labs.hidden_layer(forward_pass.function, xor_by_hand.function))
+    assert right.readouts["Accuracy"] == "100%"
+    blind = sk.labs.hidden_layer(forward_pass.function, lambda: [0 * p for p in xor_by_hand()])
+    assert blind.model.accuracy() == 0.5
+    flipped = sk.labs.hidden_layer(lambda *given: -forward_pass(*given), xor_by_hand.function)
+    assert Driver(flipped).image != right.image
+
+
+def test_forward_pass_takes_the_packages_lists():
+    net, x = sk.mlp([2, 4, 1], "tanh"), Bending().train.x
+    assert forward_pass(x, net.weights, net.biases) == pytest.approx(net(x))

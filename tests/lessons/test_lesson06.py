@@ -1,0 +1,121 @@
+"""What lesson 06 says that the reader will see."""
+
+import re
+
+import numpy as np
+import pytest
+
+import spiralkit as sk
+from spiralkit.course.build import SOURCE
+from spiralkit.exercises.lesson06 import backward_pass, dense_backward
+from spiralkit.exercises.marking import mark
+from spiralkit.labs.lesson06 import OUTPUTS, STARTS, Working
+from tests.support.driving import Driver
+
+LISTINGS = re.findall(
+    r"```python\n(.*?)```", (SOURCE / "06_backpropagation.md").read_text("utf-8"), re.DOTALL
+)
+
+
+def run(start):
+    names = {"np": np}
+    exec(next(listing for listing in LISTINGS if start in listing), names)
+    return names
+
+
+def test_next_finds_the_worked_numbers_and_back_retraces_them():
+    driver, found, images = Driver(sk.labs.backpropagation()), [], []
+    driver.press("Reset")
+    for _ in range(13):
+        images.append(driver.image)
+        driver.press("Next")
+        found.append(driver.readouts["Just found"])
+    assert ", ".join(found[:12]) == (
+        "z = 1.10, a = 0.80, logit = −1.10, L = 1.39, dL = 1, dlogit = −0.75, dw₂ = −0.60, "
+        "db₂ = −0.75, da = 1.50, dz = 0.54, dw₁ = 1.08, db₁ = 0.54"
+    )
+    assert driver.model.sums()[1] == "new w₁ = 0.40 − 0.1 × 1.08 = 0.29"
+    for image in reversed(images):
+        driver.press("Back")
+        assert driver.image == image
+
+
+def test_each_round_lowers_the_loss():
+    driver, losses = Driver(sk.labs.backpropagation()), []
+    for _ in range(8):
+        driver.press("Whole round")
+        losses.append(driver.number("Loss this round"))
+    assert losses[:2] == [1.39, 1.13] and (np.diff(losses) < 0).all()
+
+
+@pytest.mark.parametrize("network", STARTS)
+def test_every_parameters_gradient_matches_a_nudge(network):
+    start, outputs = STARTS[network], OUTPUTS[network]
+    working = Working(start, outputs)
+    for name in set(start) - {"x"}:
+        nudged = Working(start | {name: start[name] + 1e-7}, outputs)
+        slope = (nudged.values["L"] - working.values["L"]) / 1e-7
+        assert working.gradients[name] == pytest.approx(slope, abs=1e-5)
+
+
+def gradients(network="chain", **changes):
+    working = Working(STARTS[network] | changes, OUTPUTS[network])
+    return {name: round(value, 2) for name, value in working.gradients.items()}
+
+
+def test_a_zero_weight_or_a_saturated_tanh_silences_the_path_behind_it():
+    deaf, saturated = gradients(**{"w₂": 0}), gradients(**{"w₁": 2})
+    assert {name for name in deaf if deaf[name] == 0} == {"a", "z", "w₁", "b₁"}
+    assert saturated["a"] > 1.5 and saturated["w₁"] == 0
+
+
+def test_the_fork_adds_its_paths():
+    fork = gradients("fork")
+    assert [fork[name] for name in ("logit₂", "logit₃", "a", "w₁")] == [-0.75, 0.5, 1, 0.72]
+
+
+def test_the_loops_agree_with_the_matrix_products():
+    names = run("for e in range(4)")
+    for name, ours in zip(("dW", "db", "dx"), dense_backward(names["x"], names["W"], names["dz"])):
+        assert np.array_equal(names[name], ours)
+
+
+@pytest.mark.parametrize("part", range(7))
+def test_the_checker_names_the_first_gradient_to_go_wrong(part):
+    def spoilt(*given):
+        return [value + (at >= part) for at, value in enumerate(backward_pass(*given))]
+
+    message = mark(backward_pass, spoilt).message
+    assert f"`{backward_pass.parts[part]}` is not what was expected" in message
+
+
+def test_the_learners_gradients_are_the_packages():
+    trainer = sk.labs.own_gradients(backward_pass.function).model.trainer
+    x, y = trainer.train.x, trainer.train.y[:, None]
+    trainer.fit(20)
+    assert trainer.gradient(x, y) == pytest.approx(sk.Trainer.gradient(trainer, x, y))
+
+
+def test_the_loss_has_an_early_spike():
+    losses = np.array(sk.labs.own_gradients().model.trainer.fit(300).train_loss)
+    assert (losses - np.minimum.accumulate(losses)).max() > 0.2
+
+
+def output_layer_only(*given):
+    *rest, dW1, db1 = backward_pass(*given)
+    return *rest, 0 * dW1, 0 * db1
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_spiral_needs_the_hidden_layers_gradients(seed):
+    for function, low, high in ((None, 0.98, 1), (output_layer_only, 0.5, 0.8)):
+        model = sk.labs.own_gradients(function).model
+        model.set("seed", seed)
+        assert low <= model.trainer.fit(1100).train_accuracy[-1] <= high
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_blank_page_listing_learns_xor(seed, monkeypatch):
+    monkeypatch.setattr(np.random, "uniform", np.random.RandomState(seed).uniform)
+    names = run("for epoch in range(500)")
+    assert np.array_equal(names["p"].round(1), names["y"])
