@@ -14,7 +14,9 @@ FAMILIES = ["DejaVu Sans"]
 def legible(name: str, longest: int = 24) -> str:
     """Return the name on one short line, having found an installed font for each character."""
     name = " ".join(name.split())
-    name = name if len(name) <= longest else name[: longest - 1] + "…"
+    if len(name) > longest:  # Names often differ only at the end, so the middle goes.
+        tail = longest // 3
+        name = f"{name[: longest - tail - 1].rstrip()}…{name[len(name) - tail :].lstrip()}"
     return "".join(each if each.isascii() and each.isprintable() else _drawn(each) for each in name)
 
 
