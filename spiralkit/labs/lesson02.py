@@ -10,7 +10,7 @@ from spiralkit.arguments import Array
 from spiralkit.exercises import lesson02
 from spiralkit.exercises.borrowed import Borrowed
 from spiralkit.exercises.worksheet import Function
-from spiralkit.labs.controls import Control, Menu, Slider, Steps
+from spiralkit.labs.controls import Control, Menu, Slider
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.nn.activations import ACTIVATIONS
@@ -217,7 +217,7 @@ def activations(
     controls: list[Control] = [
         Menu("name", "Function", names),
         Slider("z", "Score z", -4, 4, 0.1),
-        Steps("nudge", "Nudge", [0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 0.7, 1]),
+        Slider("nudge", "Nudge", 0.01, 1, 0.01),
     ]
     description = "An activation function with its tangent, a close-up, and a graph of its slope"
     return Lab(description, model, [Whole(), Magnified(), Steepness()], controls, height=310)

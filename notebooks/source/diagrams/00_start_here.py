@@ -65,9 +65,10 @@ def product():
     board.code(146, 118, "@", 20)
     board.grid(175, 146, STALLS, fills=filled(ORANGE, range(2), [1]))
     board.text(382, 118, "=", 20)
-    board.grid(415, 160, ORDERS @ STALLS, fills={(2, 1): GREEN})
-    board.box(569, 146, "?", 41, 25, "white")
-    notes = {74: ("a row a customer", "(3, 2)"), 263: ("a column a stall", "(2, 4)")}
+    bills = (ORDERS @ STALLS).tolist()
+    bills[0][3] = "?"
+    board.grid(415, 160, bills, fills={(2, 1): GREEN})
+    notes = {74: ("customers in rows", "(3, 2)"), 263: ("stalls in columns", "(2, 4)")}
     for x, (words, size) in (notes | {503: ("every bill", "(3, 4)")}).items():
         board.text(x, 178, words, colour=SOFT)
         board.text(x, 60, size)
