@@ -261,4 +261,4 @@ def draw(net: Network | None = None) -> Lab:
     ]
     panels = [Pad("Draw here"), Page("What the network sees"), Verdict()]
     description = "A drawing pad, the same drawing as 28 by 28 pixels, and ten probabilities"
-    return Lab(description, Handwriting(net), panels, controls, height=290)
+    return Lab(description, Handwriting(net), panels, controls, height=330)

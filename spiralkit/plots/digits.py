@@ -137,6 +137,8 @@ class Page(Panel):
 class Pad(Page):
     """Somewhere to draw, for any model with `strokes`, or else a ready-made `photo`."""
 
+    share = 1.3
+
     def setup(self, model: Any) -> None:
         super().setup(model)
         axes, theme = self.axes, self.theme

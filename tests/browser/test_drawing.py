@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.datasets.strokes import strokes
 
 pytestmark = pytest.mark.browser
-LEFT, TOP, SIDE = 12, 30, 240  # a square inside the pad, in pixels from the picture's corner
+LEFT, TOP, SIDE = 30, 40, 240  # a square inside the pad, in pixels from the picture's corner
 
 
 @pytest.fixture(scope="module")
