@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import PolyCollection
@@ -161,6 +162,17 @@ class Pushing(ThreeLogits):
 
     true_class: int = 1
 
+    def __post_init__(self) -> None:
+        # A slider holds only tenths. The rest is kept here, or small steps would be lost.
+        self.spare = np.zeros(3)
+
+    def logits(self) -> Array:
+        return super().logits() + self.spare
+
+    def set(self, name: str, value: Any) -> None:
+        super().set(name, value)
+        self.spare[[fruit == name for fruit in FRUITS]] = 0
+
     def probs(self) -> Array:
         return self.borrowed[0](self.logits()[None])[0]
 
@@ -179,7 +191,8 @@ class Pushing(ThreeLogits):
 
     def descend(self) -> None:
         moved = (self.logits() - self.by_rule()).clip(-REACH, REACH)
-        self.peach, self.plum, self.pear = moved.tolist()
+        self.peach, self.plum, self.pear = moved.round(1).tolist()
+        self.spare = moved - moved.round(1)
 
     def readouts(self) -> dict[str, str]:
         return {

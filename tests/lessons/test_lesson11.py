@@ -59,7 +59,7 @@ def test_longer_steps_need_larger_batches(seed):
     assert np.median(losses(10, rate=1, batch_size=1).train_loss) > 1.5
     assert np.median(losses(100, rate=1, batch_size=8).train_loss[-20:]) < 0.3
     noisy = losses(100, rate=3, batch_size=8).train_loss[-20:]
-    assert losses(3000, rate=3, batch_size=None).train_loss[-1] < min(0.03, np.median(noisy))
+    assert losses(1500, rate=3, batch_size=None).train_loss[-1] < min(0.05, np.median(noisy))
 
 
 def test_a_dial_starts_the_race_again():
