@@ -183,7 +183,7 @@ sheet.question(
     "In a network with three layers of weights, layer 3 passes the check. The weights and biases "
     "of layers 1 and 2 all fail. Where do you look first?",
     right=(
-        "At the lines that carry the gradient from layer 3 back into layer 2's scores.",
+        "At the lines that carry the gradient from layer 3 back to layer 2's z.",
         "Gradients flow backwards, and a mistake spoils whatever is worked out from it. One slip "
         "on that stretch would explain all four failures.",
     ),

@@ -95,7 +95,7 @@ def slip(fault: str, variance: float, fan_in: int, fan_out: int, rng: Any) -> Ar
     """The ways in which either start can go wrong, even with the right variance."""
     shape = (fan_out, fan_in) if fault == "transposed" else (fan_in, fan_out)
     draws = rng.random(shape) if fault == "all_positive" else rng.standard_normal(shape)
-    size = {"variance_for_spread": variance, "not_scaled": 1}.get(fault, np.sqrt(variance))
+    size: Any = {"variance_for_spread": variance, "not_scaled": 1}.get(fault, np.sqrt(variance))
     return size * (np.ones(shape) if fault == "all_equal" else draws)
 
 

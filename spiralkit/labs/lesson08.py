@@ -9,7 +9,7 @@ from spiralkit.arguments import Array
 from spiralkit.exercises import lesson08
 from spiralkit.exercises.borrowed import Borrowed
 from spiralkit.exercises.worksheet import Function
-from spiralkit.labs.controls import Control, Menu, Steps
+from spiralkit.labs.controls import Control, Menu, Slider, Steps
 from spiralkit.labs.experiment import Experiment
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
@@ -116,7 +116,7 @@ def starts(xavier_weights: Function | None = None, he_weights: Function | None =
         Menu("start", "Start", STARTS),
         Menu("activation", "Activation", BENDS),
         Steps("width", "Width", [10, 25, 50, 100]),
-        Steps("seed", "Seed", range(10)),
+        Slider("seed", "Seed", 0, 9),
     ]
     if xavier_weights or he_weights:
         model.set("start", "xavier")
@@ -182,7 +182,7 @@ def start_race() -> Lab:
     dials: list[Control] = [
         Menu("activation", "Activation", BENDS),
         Steps("depth", "Hidden layers", [1, 2, 4, 8]),
-        Steps("seed", "Seed", range(10)),
+        Slider("seed", "Seed", 0, 9),
     ]
     panels: list[list[Panel]] = [[*map(Lane, runners)], [Losses()]]
     description = "Five networks' predicted regions, above their loss curves"

@@ -104,7 +104,7 @@ def gradient_flow(gradient_norms: Function | None = None) -> Lab:
         Slider("depth", "Hidden layers", 1, DEEPEST),
         Menu("activation", "Activation", {"sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu"}),
         Slider("scale", "Starting scale", 0.5, 4, 0.1),
-        Steps("seed", "Seed", range(10)),
+        Slider("seed", "Seed", 0, 9),
     ]
     model = Flow(Borrowed(lesson09.gradient_norms, gradient_norms))
     return Lab("A bar for each layer, showing the norm of its gradient", model, [Norms()], controls)
@@ -183,10 +183,11 @@ def rescue(clip_gradient: Function | None = None, count_dead: Function | None = 
         Button("one_step", "One step"),
         Steps("limit", "Clip at", [0.01, 0.1, 1, 10, 100]),
         Steps("rate", "Learning rate", [0.01, 0.03, 0.1, 0.3]),
-        Steps("seed", "Seed", range(10)),
+        Slider("seed", "Seed", 0, 9),
     ]
     runners: list[Panel] = [panel for name in race.runners for panel in (Lane(name), Neurons(name))]
+    panels: list[list[Panel]] = [runners, [Losses()]]
     description = "Two networks' predicted regions and dead neurons, above their loss curves"
-    lab = trainer_lab(race, controls, None, [runners, [Losses()]], description, height=350)
+    lab = trainer_lab(race, controls, None, panels, description, height=350)
     lab.screen.note_lines = 2  # one for each function
     return lab

@@ -86,3 +86,9 @@ def test_one_hidden_layer_forgives_all_but_zero(seed):
     assert final["large"] < final["He"] < final["Xavier"] < 0.65
     final = losses(race, 600)
     assert final["small"] < 0.65 and final["zero"] == pytest.approx(np.log(2))
+
+
+@every_seed
+def test_with_tanh_the_safe_start_is_not_the_fastest(seed):
+    final = losses(after(sk.labs.start_race().model, seed=seed, activation="tanh"), 50)
+    assert max(final["large"], final["He"]) < final["Xavier"] < 0.6

@@ -63,6 +63,15 @@ def outcome(driver, name):
     return dead, driver.model.runners[name].history.train_loss[-1]
 
 
+def trained(name, **settings):
+    """One runner's dead neurons and loss after two presses of Train, with nothing drawn."""
+    race = sk.labs.rescue().model
+    for setting in settings.items():
+        race.set(*setting)
+    loss = race.runners[name].trainer.fit(100).train_loss[-1]
+    return sum(np.sum(~a.any(axis=0)) for a in race.activations(name)), loss
+
+
 def rescue(seed, *functions):
     driver = Driver(sk.labs.rescue(*functions), width=560)
     driver.set("Seed", seed)
@@ -82,21 +91,14 @@ def test_clipping_saves_the_neurons_and_the_run(seed):
 
 @every_seed
 def test_a_limit_can_be_too_loose_or_too_tight(seed):
-    driver, results = rescue(seed), {}
-    for limit in (100, 0.01):
-        driver.set("Clip at", limit)
-        driver.press("Reset")
-        driver.press("Train", 2)
-        results[limit] = outcome(driver, "Clipped")
-    assert results[100][0] > 15 and results[0.01][0] <= 10 and results[0.01][1] > 1
+    assert trained("Clipped", seed=seed, limit=100)[0] > 15
+    dead, loss = trained("Clipped", seed=seed, limit=0.01)
+    assert dead <= 10 and loss > 1
 
 
 @every_seed
 def test_a_lower_rate_helps_too(seed):
-    driver = rescue(seed)
-    driver.set("Learning rate", 0.01)
-    driver.press("Train", 2)
-    dead, loss = outcome(driver, "Not clipped")
+    dead, loss = trained("Not clipped", seed=seed, rate=0.01)
     assert dead < 16 and loss < 0.5
 
 
