@@ -11,7 +11,7 @@ from spiralkit.nn.losses import shifted, softmax
 
 sheet = Worksheet(14)
 
-BETTER_READER = sheet.goal("better_reader", "reach 94% validation accuracy.")
+BETTER_READER = sheet.goal("better_reader", "94% validation accuracy.")
 
 
 @sheet.exercise(
