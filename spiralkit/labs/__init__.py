@@ -28,6 +28,7 @@ _HOMES = {
     "spoonfuls": "lesson11",
     "ravine": "lesson12",
     "optimizer_race": "lesson12",
+    "parting": "lesson13",
     "overfitting": "lesson13",
     "digits": "lesson14",
     "draw": "lesson14",

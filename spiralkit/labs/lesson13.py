@@ -94,6 +94,11 @@ class WeightSizes(Panel):
         )
 
 
+def parting(**settings: Any) -> Lab:
+    """Train a wide network on a few noisy points, and watch the two losses part."""
+    return trainer_lab(Experiment(**FEW_NOISY_POINTS | settings), ["speed"])
+
+
 def overfitting(
     l2_penalty: Function | None = None, l2_gradients: Function | None = None, **settings: Any
 ) -> Lab:

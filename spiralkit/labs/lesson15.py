@@ -19,6 +19,7 @@ from spiralkit.nn.network import Network
 from spiralkit.nn.training import Trainer
 from spiralkit.plots.guards import Absences, LaneLoss, Verdict
 from spiralkit.plots.lines import Curves
+from spiralkit.plots.panel import Panel
 from spiralkit.plots.regions import Regions
 from spiralkit.streams import stream
 
@@ -148,7 +149,7 @@ class Guards(Race):
 
     @property
     def message(self) -> str:  # type: ignore[override]
-        return f"Epoch {self.epochs:,}. Above each map: its validation loss · validation accuracy."
+        return f"Epoch {self.epochs:,}. The figures at the top are validation loss · accuracy."
 
     def readouts(self) -> dict[str, str]:
         scores = {name: runner.scores()[-1] for name, runner in self.runners.items()}
@@ -157,7 +158,7 @@ class Guards(Race):
 
 def blinking(dropout: Function | None = None, **settings: Any) -> Lab:
     """Train with dropout, in batches of 25. Given your `dropout`, it picks the teams."""
-    model = Blinking(**FEW_NOISY_POINTS | {"batch_size": 25, "dropout": 0.4, "speed": 1} | settings)
+    model = Blinking(**dict(FEW_NOISY_POINTS, batch_size=25, dropout=0.4, speed=1) | settings)
     model.borrowed = (Borrowed(lesson15.dropout, dropout),)
     wiring = Absences("Who is at work")
     wiring.share = 1.25
@@ -172,7 +173,7 @@ def blinking(dropout: Function | None = None, **settings: Any) -> Lab:
 
 def stopping(should_stop: Function | None = None, **settings: Any) -> Lab:
     """Train until patience runs out, then go back to the best. Your `should_stop` can decide."""
-    model = Stopping(**FEW_NOISY_POINTS | {"speed": 0.5, "burst": 10} | settings)
+    model = Stopping(**dict(FEW_NOISY_POINTS, speed=0.5, burst=10) | settings)
     model.borrowed = (Borrowed(lesson15.should_stop, should_stop),)
     return trainer_lab(
         model,
@@ -185,11 +186,12 @@ def stopping(should_stop: Function | None = None, **settings: Any) -> Lab:
 def guards(**settings: Any) -> Lab:
     """Race L2, dropout and early stopping against a network with no guard."""
     race = Guards(**settings)
+    rows: list[list[Panel]] = [[kind(name) for name in race.runners] for kind in (Lane, LaneLoss)]
     dials = Steps("dropout", "Dropout", DROPOUTS), Steps("patience", "Patience", PATIENCES)
     return trainer_lab(
         race,
         ["l2", *dials, "seed"],
-        panels=[[Lane(name) for name in race.runners], [LaneLoss(name) for name in race.runners]],
+        panels=rows,
         description="Regions above validation losses, with no guard and then with each guard",
         height=380,
     )

@@ -16,7 +16,7 @@ class Absences(Wiring):
 
     def setup(self, model: Any) -> None:
         super().setup(model)
-        look = {"marker": "x", "ms": 13, "mew": 2, "color": self.theme.ink, "zorder": 6}
+        look: Any = {"marker": "x", "ms": 13, "mew": 2, "color": self.theme.ink, "zorder": 6}
         (self.crosses,) = self.axes.plot([], [], linestyle="", animated=True, **look)
 
     def present(self, model: Any) -> list[Array]:

@@ -69,6 +69,10 @@ def test_more_data_lifts_the_accuracy_on_the_same_exam(seed):
     assert model.history.val_loss[-1] < 0.4 and model.history.val_accuracy[-1] > 0.9
 
 
+def test_the_first_lab_is_the_same_run_with_no_guard():
+    assert sk.labs.parting().model.trainer.fit(20).val_loss == trained(20).history.val_loss
+
+
 def test_the_goal_is_within_reach_of_the_dials():
     driver = Driver(sk.labs.overfitting(burst=999))
     driver.set("L2", 0.003)

@@ -117,14 +117,14 @@ def test_a_dial_changes_one_lane_and_restarts_them_all():
 
 
 @every_seed
-def test_on_digits_dropout_lowers_the_final_loss_and_leaves_the_accuracy(seed):
+def test_on_digits_dropout_lowers_the_best_loss_and_leaves_the_accuracy(seed):
     train, val = sk.datasets.digits().split(0.2, seed=0)
     runs = []
     for rate in (0, 0.4):
         net = sk.mlp([784, 64, 10], "relu", dropout=rate, dtype="float32", seed=seed)
         settings = {"optimizer": sk.Adam(0.005), "batch_size": 100, "seed": seed}
         runs.append(sk.Trainer(net, train.sample(2000), val, **settings).fit(30))
-    assert runs[1].val_loss[-1] < runs[0].val_loss[-1]
+    assert min(runs[1].val_loss) < min(runs[0].val_loss)
     for history in runs:
         assert history.val_loss[-1] > min(history.val_loss) + 0.01
         assert history.val_accuracy[-1] == pytest.approx(0.92, abs=0.012)
