@@ -45,7 +45,7 @@ class Lab:
         self.screen = Screen(
             height=height,
             labels=list(model.readouts()),
-            note_lines=1 + bool(model.goal) + any(each.function for each in model.borrowed),
+            note_lines=1 + bool(model.goal) + sum(bool(each.function) for each in model.borrowed),
             wants_pointer=type(model).pointer is not Model.pointer,
         )
         self.screen.on_msg(lambda _, request, __: self.answer(request))

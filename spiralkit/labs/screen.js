@@ -17,6 +17,15 @@ function write(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// ipywidgets gives a slider's handle no name, and for a value only its position along the track.
+function nameSliders(lab) {
+  for (const dial of lab?.querySelectorAll(".widget-slider") ?? []) {
+    const handle = dial.querySelector("[role=slider]");
+    handle?.setAttribute("aria-label", dial.querySelector("label").textContent);
+    handle?.setAttribute("aria-valuetext", dial.querySelector(".widget-readout").textContent);
+  }
+}
+
 function createView(model, el) {
   el.classList.add("sk-screen");
   const readouts = element("div", "sk-readouts", el);
@@ -56,6 +65,7 @@ function createView(model, el) {
     const wanted = frame.readouts.map(([name]) => name);
     if (wanted.join() !== labels) label(wanted);
     frame.readouts.forEach(([, text], index) => write(values[index], text));
+    if (frame.sharp) nameSliders(el.closest(".sk-lab"));
     el.dispatchEvent(new CustomEvent("sk-paint", { bubbles: true, detail: frame }));
   }
 
