@@ -1,5 +1,7 @@
 """Lesson 04: binary classification."""
 
+import math
+
 import numpy as np
 
 from spiralkit.arguments import Array
@@ -98,6 +100,13 @@ def faulty_loss(fault: str, logits: Array, y: Array) -> float:
     }.get(fault, np.logaddexp(0, powers))
     losses *= {"zeros_skipped": y, "negative": -1, "sum_for_mean": len(y)}.get(fault, 1)
     return losses if fault == "not_averaged" else losses.mean()
+
+
+@binary_cross_entropy.mistake(
+    "`math.exp(1000)` is too large to hold. `np.logaddexp` gets the answer without working it out."
+)
+def math_overflows(logits: Array, y: Array) -> float:
+    return sum(math.log(1 + math.exp(power)) for power in logits * (1 - 2 * y)) / len(y)
 
 
 @sheet.exercise(

@@ -92,7 +92,7 @@ class OneNeuron(YesOrNo):
         return trainer
 
     def readouts(self) -> dict[str, str]:
-        parameters = " ".join(signed(value, 1) for value in self.net.parameters)
+        parameters = ", ".join(signed(value, 1) for value in self.net.parameters)
         return super().readouts() | {"w₁, w₂ and b": parameters}
 
 

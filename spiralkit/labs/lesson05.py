@@ -101,7 +101,7 @@ def flat_view(weights: Array) -> Array:
     return np.linalg.qr(np.column_stack([weights, np.eye(len(weights))[0]]))[0]
 
 
-def graph_paper(lines: int = 13, detail: int = 41) -> Array:
+def graph_paper(lines: int = 11, detail: int = 31) -> Array:
     """Points along a square grid's lines. A row of NaN ends each line, so that the pen lifts."""
     along = np.append(np.linspace(-REACH, REACH, detail), np.nan)
     rows = np.stack(np.meshgrid(along, np.linspace(-REACH, REACH, lines)), axis=-1).reshape(-1, 2)
@@ -167,7 +167,7 @@ class BentPlane(Points):
 
 def hidden_layer(forward_pass: Function | None = None, xor_by_hand: Function | None = None) -> Lab:
     """Train a small network. Given your two functions, it starts from your weights."""
-    dials: list[Any] = [Slider("bend", "Bend", 0, 1, 0.05), "speed"]
+    dials: list[Any] = [Slider("bend", "Bend", 0, 1, 0.05)]
     if forward_pass or xor_by_hand:
         own = (
             Borrowed(lesson05.forward_pass, forward_pass),
@@ -191,4 +191,4 @@ def hidden_layer(forward_pass: Function | None = None, xor_by_hand: Function | N
     description = (
         "A network's verdict, each neuron's picture, and the plane as the network bends it"
     )
-    return trainer_lab(model, dials, panels=panels, description=description, height=310)
+    return trainer_lab(model, [*dials, "speed"], panels=panels, description=description, height=310)

@@ -31,7 +31,7 @@ def from_the_textbook(logits, y):
     return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
 
 
-@wrong("binary_cross_entropy", "power_too_large")
+@wrong("binary_cross_entropy", "math_overflows")
 def with_math(logits, y):
     return np.mean([math.log(1 + math.exp(-z if label else z)) for z, label in zip(logits, y)])
 

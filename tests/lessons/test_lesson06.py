@@ -75,7 +75,7 @@ def test_the_fork_adds_its_paths():
 
 
 def test_the_loops_agree_with_the_matrix_products():
-    names = run("for e in range(4)")
+    names = run("for k in range(4)")
     for name, ours in zip(("dW", "db", "dx"), dense_backward(names["x"], names["W"], names["dz"])):
         assert np.array_equal(names[name], ours)
 
