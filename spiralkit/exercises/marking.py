@@ -120,7 +120,8 @@ def mark(exercise: Exercise, function: Function) -> Result:
                 "makes a new one, and so does `a.copy()`."
             )
             return Result("wrong", advice, "changes_input", evidence(case, got))
-    return Result("correct", f"{name} passes all {len(answers)} cases.")
+    cases = f" all {len(answers)} cases" * (len(answers) > 1)
+    return Result("correct", f"{name} passes{cases}.")
 
 
 def describe(name: str, exercise: Exercise, case: Case, got: Answer, expected: Answer) -> Result:

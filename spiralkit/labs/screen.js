@@ -173,6 +173,7 @@ export default () => {
       });
       const sight = new IntersectionObserver((entries) => {
         view.visible = entries.at(-1).isIntersecting;
+        describe(); // the theme may have changed while this cell was out of the page
         wake();
       });
       const theme = new MutationObserver(describe);
