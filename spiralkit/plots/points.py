@@ -105,6 +105,7 @@ def extent(x: Array) -> tuple[tuple[float, float], ...]:
     """The part of the plane to show. Patterns around the origin get a square, steady frame."""
     if x.shape[1] != 2:
         raise ValueError(f"A plane has 2 features, but this data has {x.shape[1]}.")
+    x = np.asfortranarray(x)  # NumPy runs down a long table's columns far sooner in this order.
     reach, spans = np.abs(x).max(), np.ptp(x, axis=0)
     if reach < 3 and spans.min() > reach:
         side = next(side for side in (1.15, 1.5, 2.0, 3.1) if reach < side - 0.03)

@@ -44,7 +44,7 @@ class OwnActivation:
     @property
     def note(self) -> tuple[str, str]:
         if self.trouble:
-            return "warning", f"Your `{self.name}` {self.trouble} tanh is standing in for it."
+            return "warning", f"Your `{self.name}` {self.trouble} For now, tanh stands in for it."
         return "good", f"Running your `{self.name}`. Its slope is measured by a nudge."
 
 

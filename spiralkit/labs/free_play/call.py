@@ -52,7 +52,7 @@ def settings_of(model: Playground) -> dict[str, Any]:
     values = vars(model) | model.in_use
     if isinstance(values["table"], tuple):  # An upload is known only by its name.
         values["table"] = values["table"][1]
-    unused = SHAPE if model.shape == "table" else TABLE
+    unused: tuple[str, ...] = SHAPE if model.shape == "table" else TABLE
     unused += ("classes",) * (not model.has_classes) + ("sweep",) * (model.shape != "spiral")
     return {name: values[field] for name, field in FIELDS.items() if name not in unused}
 

@@ -96,11 +96,15 @@ class Ticks(Dial):
 class Number(Dial):
     """A box to type a number in."""
 
+    shown_for = None
+
     def make(self, value: Any) -> Any:
         return ipywidgets.FloatText(value, description=self.label, step=0.1)
 
     def follow(self, model: Any) -> None:
-        if not model.running:  # A number that kept changing could not be typed over.
+        # A weight that kept changing could not be typed over, so in motion it is shown only once.
+        if not model.running or self.shown_for != model.chosen:
+            self.shown_for = model.chosen
             super().follow(model)
 
 

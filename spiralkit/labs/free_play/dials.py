@@ -43,6 +43,11 @@ def widths(model: Playground) -> dict[str, int]:
     return {str(width or "mixed"): width for width in notches}
 
 
+def shares(model: Playground) -> dict[str, float]:
+    held = sorted({model.held_out, *(tenths / 10 for tenths in range(1, 10))}, reverse=True)
+    return {f"{100 * (1 - share):g}%": share for share in held}
+
+
 def bends(model: Playground) -> dict[str, str | Callable[..., Any]]:
     return {**BENDS, **({model.own.activation.name: model.own.function} if model.own else {})}
 
@@ -98,18 +103,18 @@ def catalogue() -> dict[str, list[Control]]:
             Steps("points", "Points", [10, 25, 50, 75, 100, 150, 200, 300]),
             Steps("noise", "Noise", [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6]),
             Steps("sweep", "Sweep", [1, 2, 3, 4, 5, 6, 8, 10, 12]),
-            Steps("held_out", "Training share", {f"{n}0%": (10 - n) / 10 for n in range(1, 10)}),
+            Notches("held_out", "Training share", shares),
             Button("new_data", "New data"),
             Choice("brush", "A click", brushes),
             Number("pen_x1", "Or at x₁"),
             Number("pen_x2", "and x₂"),
             Button("dab_at_pen", "Click there"),
-            Button("undo_points", "Undo my clicks"),
+            Button("undo_points", "Undo clicks"),
         ],
         "Network": [
             Ticks("inputs", "Inputs", INPUT_NAMES),
             *(Slider(name, f"Layer {name[-1]}", 1, WIDEST) for name in LAYERS),
-            Menu("start", "Starting weights", STARTS),
+            Menu("start", "Start", STARTS),
             DIALS["scale"](),
             Steps("seed", "Seed", range(10)),
         ],
@@ -137,7 +142,7 @@ def catalogue() -> dict[str, list[Control]]:
             Words("encoding", "Encoding", lambda text: text.strip() or None),
             Words("sheet", "Sheet", lambda text: text or None),
             Words("header_row", "Header row", lambda t: int(t) if t.isdecimal() else t or None),
-            Button("discard_draft", "Undo"),
+            Button("discard_draft", "Discard"),
         ],
         "Save": [Words("file_name", "File name"), Button("save", "Save network")],
         "Show the call": [Printout("call", "The call for these settings", call_for)],
@@ -181,6 +186,7 @@ def offered(model: Playground) -> dict[str, list[Control]]:
     grouped = {name for group in GROUPS.values() for name in group}
     names = {c.name: [c.name] for each in places.values() for c in each if c.name not in grouped}
     names |= GROUPS | {"depth": ["depth"], "width": ["width"]}
+    names |= {title: [c.name for c in places[title]] for title in list(places)[2:]}
 
     def named(chosen: Any) -> list[str]:
         return [name for each in chosen or () for name in choose(each, "control", names)]

@@ -1,7 +1,6 @@
 """Points added and removed by hand, in the middle of a run."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -46,7 +45,7 @@ class Drawing(Run):
         def is_point(point: Any) -> bool:
             if not (isinstance(point, tuple) and len(point) == 3):
                 return False
-            if not all(isinstance(number, Real) and abs(point[0]) < 1e6 for number in point):
+            if not all(isinstance(number, int | float) and abs(number) < 1e6 for number in point):
                 return False
             return self.shape not in SHAPES or point[2] in range(self.classes)
 

@@ -68,14 +68,8 @@ class Playground(Tabular, Drawing, Inspecting):
             self.stroke = None
         return self.hovered != before
 
-    def work(self, seconds: float) -> None:
-        trouble = self.own and self.own.trouble
-        super().work(seconds)
-        if self.own and self.own.trouble != trouble:
-            self.halt()
-
     def readouts(self) -> dict[str, str]:
-        # An epoch of a long table can take a minute, which is too long to show the last one's score.
+        # An epoch of a long table can take a minute, so the last one's numbers will not do.
         if not (self.past or len(self.train) > 2 * SCORE_ROWS):
             return super().readouts()
         epoch = self.past[0] if self.past else self.trainer.progress

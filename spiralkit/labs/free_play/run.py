@@ -129,6 +129,13 @@ class Run(Experiment):
         for place, width in enumerate((self.layers + (1,) * DEEPEST)[:DEEPEST], start=1):
             setattr(self, f"layer_{place}", width)
 
+    def work(self, seconds: float) -> None:
+        trouble = self.own and self.own.trouble
+        super().work(seconds)
+        self.trainer.notice_divergence()
+        if self.history.stopped or (self.own and self.own.trouble != trouble):
+            self.halt()
+
     def new_data(self) -> None:
         self.set("data_seed", self.data_seed + 1)
 

@@ -1,5 +1,6 @@
 """The user's own table, from a path or an upload."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from spiralkit.labs.free_play.run import PLAIN_INPUTS, Run, Split
 from spiralkit.labs.free_play.trainer import SCORE_ROWS
 
 MOST_COLUMNS, MOST_CLASSES = 1000, 10
+VERBS = {"P": "Set ", "p": "set ", None: ""}
 READING = ("table", "encoding", "sheet", "header_row")
 CHOOSING = ("target_column", "features", "kind", "decimal")
 
@@ -50,7 +52,7 @@ class Tabular(Run):
             likely = [
                 name
                 for name, column in found.columns.items()
-                if not column.unsuitable or 1 < len(column.words) <= column.words.total() / 2
+                if not column.unsuitable or 0 < len(column.words) <= column.words.total() / 2
             ]
             self.target_column = (likely or list(found.columns))[-1]
 
@@ -106,7 +108,7 @@ class Tabular(Run):
                 self.loaded, self.in_use = self.dataset(), self.draft()
                 self.set("shape", "table")
         except ValueError as error:
-            raise ValueError(plain(f"The data has not changed. {error}")) from None
+            raise ValueError(plain(f"The data has not changed. {for_dials(str(error))}")) from None
 
     def discard_draft(self) -> None:
         vars(self).update(self.in_use)
@@ -120,10 +122,7 @@ class Tabular(Run):
         notes = [
             f"{found.name}: predicting {self.in_use['target_column']!r} from "
             f"{count:,} feature{'s' * (count > 1)}, in {len(data):,} rows.",
-            *(
-                note.replace(": train one output with loss='squared_error'", "")
-                for note in data.notes
-            ),
+            *map(for_dials, data.notes),
         ]
         if self.in_use["features"] is not None:
             notes[0] += " The features are your own choice."
@@ -136,6 +135,16 @@ def too_many(count: int, things: str, most: int) -> str:
     return (
         f"That makes {count:,} {things}, and the playground has room for {most:,}. "
         "sk.datasets.table and sk.Trainer can take more."
+    )
+
+
+def for_dials(text: str) -> str:
+    """Turn the table reader's advice on keywords into advice on dials."""
+    text = text.replace(": train one output with loss='squared_error'", "")
+    return re.sub(
+        r"\b(?:([Pp])ass |(?<=or ))(kind|decimal|sheet|encoding)=",
+        lambda m: f"{VERBS[m[1]]}{m[2].capitalize()} to ",
+        text.replace("as in header_row=", "by setting Header row to "),
     )
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.nn.inputs import Scaling
@@ -69,6 +71,11 @@ class LiveTrainer(Trainer):
         order = self.shuffle_stream.permutation(len(train))
         self._epoch = self._x.take(order, axis=0), self._y.take(order, axis=0)
         self._position = min(self._position, len(train) - 1)
+
+    def notice_divergence(self) -> None:
+        """End the epoch now if the weights are lost. On a long table, its end may be far off."""
+        if not np.isfinite(self.net.parameters).all():
+            self._close_epoch()
 
     def scores_of(self, net: Network) -> list[tuple[float, float | None]]:
         """Score another network, such as an earlier copy of this one, on the same data."""
