@@ -36,8 +36,9 @@ class Taste(Experiment):
             self.reset()
         super().play()
 
-    def step(self) -> None:
-        super().step()
+    def work(self, seconds: float) -> None:
+        self.target = min(self.target, ROUNDS)  # so that the last picture is the last round's
+        super().work(seconds)
         if self.history.epochs >= ROUNDS:
             self.halt()
 

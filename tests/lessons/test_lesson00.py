@@ -17,11 +17,12 @@ def play_to_the_end(model):
 @pytest.mark.parametrize("seed", range(3))
 def test_it_starts_wrong_seems_stuck_and_then_finds_the_spiral(seed):
     model = sk.labs.taste(seed).model
+    model.speed = 0.7  # Frames end in mid-round, as they do on a slow machine.
     wrong = play_to_the_end(model)
     assert (len(model.train), len(model.net.parameters), len(wrong)) == (300, 51, 201)
     assert wrong[0] > 150 and wrong[2:10].min() > 130 and wrong[-1] <= 10
     assert wrong[-1] == np.sum(model.net.predict(model.train.x) != model.train.y)
-    assert "Finished" in model.message
+    assert "Finished" in model.message and model.trainer.progress == 200
     model.play()
     assert model.playing and model.history.epochs == 0
 
