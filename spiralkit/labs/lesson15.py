@@ -158,7 +158,8 @@ class Guards(Race):
 
 def blinking(dropout: Function | None = None, **settings: Any) -> Lab:
     """Train with dropout, in batches of 25. Given your `dropout`, it picks the teams."""
-    model = Blinking(**dict(FEW_NOISY_POINTS, batch_size=25, dropout=0.4, speed=1) | settings)
+    settings = dict(FEW_NOISY_POINTS, batch_size=25, dropout=0.4, speed=1) | settings
+    model = Blinking(**settings)
     model.borrowed = (Borrowed(lesson15.dropout, dropout),)
     wiring = Absences("Who is at work")
     wiring.share = 1.25
@@ -173,7 +174,8 @@ def blinking(dropout: Function | None = None, **settings: Any) -> Lab:
 
 def stopping(should_stop: Function | None = None, **settings: Any) -> Lab:
     """Train until patience runs out, then go back to the best. Your `should_stop` can decide."""
-    model = Stopping(**dict(FEW_NOISY_POINTS, speed=0.5, burst=10) | settings)
+    settings = dict(FEW_NOISY_POINTS, speed=0.5, burst=10) | settings
+    model = Stopping(**settings)
     model.borrowed = (Borrowed(lesson15.should_stop, should_stop),)
     return trainer_lab(
         model,
