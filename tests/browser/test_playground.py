@@ -52,16 +52,17 @@ def test_a_click_adds_a_point_and_a_shift_click_removes_it(notebook):
     expect(call).to_have_text("sk.labs.playground()")
 
 
-def test_an_upload_larger_than_one_message_arrives_and_its_labels_stay_text(notebook):
+def test_an_upload_larger_than_one_message_arrives_and_its_labels_stay_text(notebook, tmp_path):
     lab, labels = notebook.lab(), ["<b>x</b>", "$5_a$"]
     rows = [f"{n % 7}.5,{n % 11}.5,{'z' * 50_000},{labels[n % 2]}" for n in range(220)]
-    content = "\n".join(["<i>a</i>,$b_1$,padding,<b>kind</b>", *rows]).encode()
+    file = tmp_path / "$a_1$.csv"
+    file.write_text("\n".join(["<i>a</i>,$b_1$,padding,<b>kind</b>", *rows]))
     lab.press("Your table")
     with notebook.page.expect_file_chooser() as chooser:
         lab.press("Open a CSV or xlsx file")
-    chooser.value.set_files({"name": "<u>.csv", "mimeType": "text/csv", "buffer": content})
+    chooser.value.set_files(file)
     expect(lab.element.locator(".sk-file-notes")).to_contain_text(
-        "<u>.csv: predicting '<b>kind</b>' from 2 features, in 220 rows."
+        "$a_1$.csv: predicting '<b>kind</b>' from 2 features, in 220 rows."
     )
     expect(lab.dial("Features").locator("option")).to_have_text(["<i>a</i>", "$b_1$"])
     lab.press("Show the call")
@@ -69,4 +70,4 @@ def test_an_upload_larger_than_one_message_arrives_and_its_labels_stay_text(note
     for neuron, label in enumerate(sorted(labels)):
         lab.canvas.hover(position=pixel(notebook, "The network", f"panel.centres[-1][{neuron}]"))
         expect(lab.notes).to_contain_text(f"the output {label}")
-    assert not lab.element.locator("b, u, i:not(:empty), mjx-container").count()
+    assert not lab.element.locator("b, i:not(:empty), mjx-container").count()

@@ -66,11 +66,11 @@ def test_every_control_works_and_the_call_repeats_where_they_end_up():
     driver = opened("Points", "Network", "Training", "Weights", "Show the call", points=10)
     ends = dict(driver.moves())  # the last position of each
     ends |= {"Data": "XOR", "Hidden layers": 3, "Width": "5", "Layer 2": 9, "Layer 1": 2}
-    ends |= {"Classes": 3, "Points": "25", "Activation": "ReLU", "Start": "He", "Layer 3": 4}
+    ends |= {"Classes": 3, "How many": "25", "Activation": "ReLU", "Start": "He", "Layer 3": 4}
     ends |= {"Learning rate": "0.003", "Starting scale": "0.3", "A click": "adds class 1"}
     skipped = "Pin", "Undo clicks", "Layer 4", "Layer 5", "Layer 6", "Neuron", "Weight"
     for label, value in ends.items():
-        if label not in skipped:
+        if label not in (*skipped, *driver.lab.folds):
             driver.press(label) if value is None else driver.set(label, value)
             assert not driver.lab.trouble, label
     driver.lab["Inputs"].children[-1].value = True
@@ -238,7 +238,7 @@ def test_a_long_table_that_diverges_stops_at_once(tmp_path):
     (tmp_path / "long.csv").write_bytes(table(rows=5000))
     settings = {"table": "long.csv", "target": "it's 0", "optimizer": "sgd", "rate": 10}
     model = trained(from_keywords(settings | {"activation": "linear"}), 0.2)
-    assert "diverged" in model.message and "nan" not in str(model.readouts())
+    assert "diverged" in model.message and "nan" not in str(model.scores())
 
 
 def endless(z):

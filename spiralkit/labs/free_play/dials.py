@@ -100,7 +100,7 @@ def catalogue() -> dict[str, list[Control]]:
         ],
         "Points": [
             Slider("classes", "Classes", 2, MOST_CLASSES),
-            Steps("points", "Points", [10, 25, 50, 75, 100, 150, 200, 300]),
+            Steps("points", "How many", [10, 25, 50, 75, 100, 150, 200, 300]),
             Steps("noise", "Noise", [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6]),
             Steps("sweep", "Sweep", [1, 2, 3, 4, 5, 6, 8, 10, 12]),
             Notches("held_out", "Training share", shares),

@@ -68,17 +68,20 @@ class Playground(Tabular, Drawing, Inspecting):
             self.stroke = None
         return self.hovered != before
 
+    @property
+    def between_epochs(self) -> bool:
+        """Are the last whole epoch's numbers no use? On a long table, one can take a minute."""
+        return bool(self.past) or len(self.train) > 2 * SCORE_ROWS
+
     def readouts(self) -> dict[str, str]:
-        # An epoch of a long table can take a minute, so the last one's numbers will not do.
-        if not (self.past or len(self.train) > 2 * SCORE_ROWS):
-            return super().readouts()
-        epoch = self.past[0] if self.past else self.trainer.progress
-        return super().readouts() | {"Epoch": f"{round(epoch, 2):,.10g}"}
+        shown = super().readouts()
+        if self.between_epochs:
+            epoch = self.past[0] if self.past else self.trainer.progress
+            shown["Epoch"] = f"{round(epoch, 2):,.10g}"
+        return {name: "too large" if text == "nan" else text for name, text in shown.items()}
 
     def scores(self) -> list[tuple[float, float | None]]:
-        if self.past or len(self.train) > 2 * SCORE_ROWS:
-            return self.trainer.scores_of(self.net)
-        return super().scores()
+        return self.trainer.scores_of(self.net) if self.between_epochs else super().scores()
 
     @property
     def message(self) -> str:  # type: ignore[override]
