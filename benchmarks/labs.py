@@ -73,7 +73,7 @@ def workbench(course, **options):
 
 
 def recipe(course, **options):
-    """Return the recipe's click to paint, its slider to paint, and its frames dragging and playing."""
+    """Return the recipe's times to paint (a click, a slider) and frame rates (drag, Play)."""
     source = (HERE / "recipe.py").read_text("utf-8")
     with course.open(
         course.write("%run -i recipe.py", "recipe()"), run=False, **options

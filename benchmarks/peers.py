@@ -175,7 +175,7 @@ def jax(job):
 
 
 def measure(build):
-    """For each job: milliseconds an epoch once warm, seconds from cold, and the accuracy reached."""
+    """For each job: milliseconds an epoch once warm, seconds from cold, and the accuracy."""
     table, repeats = jobs(), 1 if build is keras else 5
     build(replace(table["Spiral, batch 8"], hidden=(3,)))(1)  # Importing is not on the clock.
     results = {}

@@ -9,6 +9,7 @@ import numpy as np
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.nn.training import Trainer
+from spiralkit.plots.digits import Column, Page, Specimens
 from spiralkit.plots.lines import Curves, Lines
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.picture import Picture
@@ -16,7 +17,7 @@ from spiralkit.plots.points import Points
 from spiralkit.plots.regions import Regions
 from spiralkit.plots.still import RATIO, Still
 
-__all__ = ["lines", "points", "regions", "training"]
+__all__ = ["digits", "layers", "lines", "points", "regions", "training"]
 
 
 def points(train: Dataset, val: Dataset | None = None, title: str = "The data") -> Still:
@@ -59,6 +60,18 @@ def lines(
     ends = float(across.min()), float(across.max())
     panel = Lines(lambda _: series, title, xlabel, ylabel, ends, (None, None), log, dots)
     return panels([panel], None, f"A graph: {title}", width=520, height=280)
+
+
+def digits(data: Dataset) -> Still:
+    """Show four examples of each digit."""
+    return panels([Specimens()], data, "Four handwritten examples of each digit", 612, 270)
+
+
+def layers(x: Array, values: Mapping[str, Array]) -> Still:
+    """Show one digit, and then the values that it gives rise to in each of the named layers."""
+    row = [Page("x"), *(Column(*layer) for layer in values.items())]
+    description = f"One digit, and bars for its {', '.join(values)}"
+    return panels(row, SimpleNamespace(seen=x), description, height=280)
 
 
 def panels(

@@ -111,7 +111,7 @@ class Table:
 
     def usual_features(self, target: str) -> list[str]:
         """Return the names of the columns that `dataset` uses when it is given no features."""
-        goal = self._find(target)
+        goal = self.find(target)
         others = [column for column in self.columns.values() if column is not goal]
         # With nothing else to learn from, a column such as 2001, 2002, 2003 is no row number.
         chosen = [column for column in others if not column.unsuitable] or [
@@ -136,7 +136,7 @@ class Table:
             choose(kind, "kind", dict.fromkeys(["classes", "quantity"]))
         if decimal is not None:
             choose(decimal, "decimal mark", dict.fromkeys(".,"))
-        goal, notes = self._find(target), list(self.notes)
+        goal, notes = self.find(target), list(self.notes)
         chosen = self._features(goal, features, notes)
         x = np.column_stack([self._numbers(column, decimal, notes) for column in chosen])
         # Among a few repeated values, such as 1, 2 and 3+, a word is one more class.
@@ -160,7 +160,7 @@ class Table:
         names = tuple(column.name for column in chosen)
         return Dataset(x, y, class_names, names, needs_scaling=True, notes=tuple(notes))
 
-    def _find(self, name: str | None) -> Column:
+    def find(self, name: str | None) -> Column:
         wanted = "" if name is None else tidy(str(name))
         if wanted in self.columns:
             return self.columns[wanted]
@@ -183,7 +183,7 @@ class Table:
                     left_out[column.unsuitable].append(column.name)
             for why, group in left_out.items():
                 notes.append(f"Left out column{'s' * (len(group) > 1)} {listed(group)}: {why}.")
-        chosen = [self._find(name) for name in ([names] if isinstance(names, str) else names)]
+        chosen = [self.find(name) for name in ([names] if isinstance(names, str) else names)]
         if not chosen:
             raise _error("There is no column of numbers to learn from. Choose features.", notes)
         if goal in chosen:

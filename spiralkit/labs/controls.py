@@ -1,6 +1,7 @@
 """Dials and buttons: ordinary ipywidgets, each tied to one name on a lab's model."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import isclose
 from typing import Any
 
 import ipywidgets
@@ -28,12 +29,20 @@ class Dial:
     def show(self, value: Any) -> None:
         self.widget.value = value
 
+    def echoes(self, value: Any, held: Any) -> bool:
+        """A browser answers a slider moved from code by sending the value back, nearly exactly."""
+        return (
+            isinstance(value, float)
+            and isinstance(held, float)
+            and isclose(value, held, abs_tol=1e-12)
+        )
+
     def attach(self, model: Any, act: Act) -> Any:
         """Make the widget. `act` runs a change to the model, and then redraws."""
 
         def moved(_: Any) -> None:
-            if not self.following:
-                value = self.read()
+            value = self.read()
+            if not self.following and not self.echoes(value, getattr(model, self.name)):
                 act(lambda: model.set(self.name, value))
 
         self.widget = self.make(getattr(model, self.name))

@@ -30,22 +30,23 @@ class Lab:
         self,
         description: str,
         model: Model,
-        panels: Layout,
+        panels: Layout | Picture,
         controls: Sequence[Control],
         folds: Mapping[str, Sequence[Control]] | None = None,
         height: int = 340,
+        message_lines: int = 1,
     ) -> None:
         self.description, self.model = description, model
-        self.picture = Picture(panels, height)
+        self.picture = panels if isinstance(panels, Picture) else Picture(panels, height)
         self.width, self.ratio, self.theme = 820, 1.0, LIGHT
         self.trouble, self.goal_met = "", False
 
-        folds = folds or {}
+        folds, lent = folds or {}, [each for each in model.borrowed if each.function]
         self.controls = [*controls, *(control for fold in folds.values() for control in fold)]
         self.screen = Screen(
-            height=height,
+            height=self.picture.height,
             labels=list(model.readouts()),
-            note_lines=1 + bool(model.goal) + sum(bool(each.function) for each in model.borrowed),
+            note_lines=message_lines + bool(model.goal) + len(lent),
             wants_pointer=type(model).pointer is not Model.pointer,
         )
         self.screen.on_msg(lambda _, request, __: self.answer(request))

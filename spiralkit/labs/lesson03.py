@@ -184,6 +184,4 @@ def descent(line_gradient: Function | None = None, descent_step: Function | None
         Switch("fog", "Fog"),
     ]
     description = "A line through twelve peaches, beside a contour map of the loss for each w and b"
-    lab = Lab(description, model, [Fit(), Landscape()], controls, height=340)
-    lab.screen.note_lines += bool(line_gradient and descent_step)  # one for each function
-    return lab
+    return Lab(description, model, [Fit(), Landscape()], controls, height=340)

@@ -251,6 +251,4 @@ def bug_hunt(
         Button("judge", "Give verdict", main=True),
     ]
     description = "A falling loss, beside measured and claimed slopes for W1, b1, W2 and b2"
-    lab = Lab(description, model, [training, Evidence()], controls, height=320)
-    lab.screen.note_lines = 4  # one for each function, the goal and the verdict
-    return lab
+    return Lab(description, model, [training, Evidence()], controls, height=320)

@@ -120,9 +120,7 @@ def starts(xavier_weights: Function | None = None, he_weights: Function | None =
     ]
     if xavier_weights or he_weights:
         model.set("start", "xavier")
-    lab = Lab("The activations of eight layers, as eight piles", model, [Piles()], controls)
-    lab.screen.note_lines = 2  # one for each function
-    return lab
+    return Lab("The activations of eight layers, as eight piles", model, [Piles()], controls)
 
 
 # Two classes, a disc and a ring, learned from the full batch. Lesson 09 trains on them too.

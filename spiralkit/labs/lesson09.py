@@ -188,6 +188,4 @@ def rescue(clip_gradient: Function | None = None, count_dead: Function | None = 
     runners: list[Panel] = [panel for name in race.runners for panel in (Lane(name), Neurons(name))]
     panels: list[list[Panel]] = [runners, [Losses()]]
     description = "Two networks' predicted regions and dead neurons, above their loss curves"
-    lab = trainer_lab(race, controls, None, panels, description, height=350)
-    lab.screen.note_lines = 2  # one for each function
-    return lab
+    return trainer_lab(race, controls, None, panels, description, height=350)

@@ -170,10 +170,8 @@ class Pushing(ThreeLogits):
         return super().logits() + self.spare
 
     def set(self, name: str, value: Any) -> None:
-        # A browser answers each step by sending the slider's value back, give or take a last digit.
-        if not np.isclose(value, getattr(self, name)):
-            super().set(name, value)
-            self.spare[[fruit == name for fruit in FRUITS]] = 0
+        super().set(name, value)
+        self.spare[[fruit == name for fruit in FRUITS]] = 0
 
     def probs(self) -> Array:
         return self.borrowed[0](self.logits()[None])[0]

@@ -41,7 +41,7 @@ class Examiner(Trainer):
 
     marked = np.zeros(0)  # the parameters that earned the marks
 
-    def scores(self) -> list[tuple[float, float | None]]:
+    def scores(self, net: Network | None = None) -> list[tuple[float, float | None]]:
         assert self.val is not None
         if not np.array_equal(self.marked, self.net.parameters):
             self.marked, self.marks = self.net.parameters.copy(), super().scores()

@@ -97,7 +97,7 @@ class Stopping(Experiment):
         def step() -> None:
             learn()
             if self.borrowed[0](history.val_loss, self.wait):
-                net.parameters[:] = trainer.best_parameters
+                net.parameters[:] = trainer.referee.best
                 history.stopped = (
                     f"Stopped at epoch {history.epochs}, and went back to the weights from epoch "
                     f"{history.best_epoch}."

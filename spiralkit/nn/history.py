@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# The loss and the accuracy, for the training data and then for any validation data.
+Scores = list[tuple[float, float | None]]
+
 
 @dataclass(repr=False)
 class History:
@@ -21,6 +24,13 @@ class History:
     @property
     def epochs(self) -> int:
         return len(self.train_loss) - 1
+
+    def add(self, scores: Scores) -> None:
+        sets = (self.train_loss, self.train_accuracy), (self.val_loss, self.val_accuracy)
+        for (loss, accuracy), (losses, accuracies) in zip(scores, sets):
+            losses.append(loss)
+            if accuracy is not None:
+                accuracies.append(accuracy)
 
     def cut_after(self, epoch: int) -> None:
         for scores in (self.train_loss, self.train_accuracy, self.val_loss, self.val_accuracy):

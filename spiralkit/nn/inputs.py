@@ -45,10 +45,6 @@ class Inputs:
         self.features = tuple(features)
         self.scaling: Scaling | None = None
 
-    def learn_scaling(self, x: Array) -> None:
-        """From now on, change units as it takes to give x's columns mean 0 and spread 1."""
-        self.scaling = Scaling.of(x)
-
     def __call__(self, x: Array) -> Array:
         if self.scaling is not None:
             x = self.scaling.apply(x)

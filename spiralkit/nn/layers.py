@@ -5,11 +5,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from spiralkit.arguments import Array
+
+# A bias is a weight whose input is always 1. These are its inputs, kept for the next batch.
+ones = lru_cache(maxsize=8)(np.ones)
 
 
 class Dense:
@@ -33,7 +37,7 @@ class Dense:
     def find_gradients(self, x: Array, dz: Array) -> None:
         """Given the loss's gradient for z, store its gradients for W and b."""
         x.T.dot(dz, out=self.weight_gradient)  # (inputs, outputs)
-        np.add.reduce(dz, axis=0, out=self.bias_gradient)  # summed over the examples
+        ones(len(dz), dz.dtype).dot(dz, out=self.bias_gradient)  # dz.sum(axis=0), but quicker
 
     def backward(self, dz: Array) -> Array:
         """Given the loss's gradient for z, return its gradient for x."""

@@ -40,6 +40,8 @@ def binary_cross_entropy_gradient(z: Array, y: Array) -> Array:
 
 def shifted(z: Array) -> Array:
     """Make each row's largest logit 0. The softmax stays the same, and exp cannot overflow."""
+    if len(z) > 64:  # The same numbers, stored by column, where NumPy handles many rows faster.
+        z = np.asfortranarray(z)
     return z - np.maximum.reduce(z, axis=1, keepdims=True)
 
 

@@ -94,6 +94,8 @@ class Network:
 
     def logits(self, x: Array) -> Array:
         """Run prepared rows through, a block at a time so that a long table needs little memory."""
+        if len(x) <= ROWS_AT_ONCE:
+            return self.forward(x)[0]
         starts = range(0, len(x), ROWS_AT_ONCE)
         return np.concatenate([self.forward(x[at : at + ROWS_AT_ONCE])[0] for at in starts])
 

@@ -1,8 +1,55 @@
-"""From a dataset's `y` to the table that a loss compares with the network's outputs."""
+"""From a dataset to the arrays that a network takes in and that a loss compares with."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from spiralkit.arguments import Array
+from spiralkit.nn.inputs import Scaling
+
+if TYPE_CHECKING:
+    from spiralkit.datasets import Dataset
+    from spiralkit.nn.losses import Loss
+    from spiralkit.nn.network import Network
+
+
+class Examples(NamedTuple):
+    """A dataset, ready for one network and one loss."""
+
+    x: Array  # (examples, inputs)
+    y: Array  # (examples, outputs)
+    labels: Array  # what `predict` should say
+
+    def score(self, net: Network, loss: Loss) -> tuple[float, float | None]:
+        """Return the loss and, unless the answers are quantities, the accuracy."""
+        logits = net.logits(self.x)
+        if loss.name == "squared_error":
+            return loss.value(logits, self.y), None
+        right = net.decide(logits) == self.labels
+        return loss.value(logits, self.y), int(np.count_nonzero(right)) / right.size
+
+
+def adapt(net: Network, train: Dataset, val: Dataset | None, loss: str) -> None:
+    """Tell a network what it is about to learn. Data that does not fit it changes nothing."""
+    for data in (train, val or train):
+        net.prepare(data.x[:1])
+        as_targets(data.y, net.sizes[-1], loss)
+    net.loss_name = loss
+    net.class_names = train.class_names or net.class_names
+    net.feature_names = train.feature_names or net.feature_names
+    if train.needs_scaling and net.inputs.scaling is None:
+        net.inputs.scaling = Scaling.of(train.x)
+    if train.needs_scaling and net.target_scaling is None and loss == "squared_error":
+        net.target_scaling = Scaling.of(train.y.reshape(len(train), -1))
+
+
+def prepare(net: Network, data: Dataset, loss: str) -> Examples:
+    x, y = net.prepare(data.x), as_targets(data.y, net.sizes[-1], loss)
+    if net.target_scaling and loss == "squared_error":
+        y = net.target_scaling.apply(y)
+    return Examples(np.ascontiguousarray(x), y.astype(x.dtype), net.decide(y))
 
 
 def as_targets(y: Array, outputs: int, loss: str) -> Array:

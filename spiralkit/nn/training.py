@@ -1,8 +1,7 @@
-"""The training loop: shuffle, cut into batches, find the gradient, step, and keep score."""
+"""The training loop: shuffle, cut into batches, find the gradient, and step."""
 
 from __future__ import annotations
 
-import math
 import warnings
 from copy import deepcopy
 from typing import TYPE_CHECKING
@@ -11,13 +10,13 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from spiralkit.arguments import Array, amount, choose, whole
-from spiralkit.nn.history import History
-from spiralkit.nn.inputs import Scaling
+from spiralkit.nn.history import History, Scores
 from spiralkit.nn.layers import dropout_mask
 from spiralkit.nn.losses import LOSSES
 from spiralkit.nn.network import Network
 from spiralkit.nn.optimizers import SGD, Optimizer, clip
-from spiralkit.nn.targets import as_targets
+from spiralkit.nn.referee import Referee
+from spiralkit.nn.targets import Examples, adapt, prepare
 from spiralkit.progress_bar import with_progress_bar
 from spiralkit.streams import stream
 
@@ -57,31 +56,17 @@ class Trainer:
         self.optimizer = SGD(0.1) if optimizer is None else optimizer
         self.loss = choose(loss, "loss", LOSSES)
         self.batch_size, self.clip, self.patience = batch_size, clip, patience
-        self.l2, self.l1 = l2, l1
+        self.l2, self.l1, self.score_rows = l2, l1, score_rows
         self.check_settings()
         self.shuffle_stream, self.dropout_stream = stream(seed, "shuffle"), stream(seed, "dropout")
 
-        sets = [train] if val is None else [train, val]
-        for data in sets:  # A wrong shape is refused before the network is changed in any way.
-            self._rows(data)
-        net.loss_name = loss
-        net.class_names = train.class_names or net.class_names
-        net.feature_names = train.feature_names or net.feature_names
-        if train.needs_scaling and net.inputs.scaling is None:
-            net.inputs.learn_scaling(train.x)
-        if train.needs_scaling and net.target_scaling is None and loss == "squared_error":
-            net.target_scaling = Scaling.of(train.y.reshape(len(train), -1))
+        adapt(net, train, val, loss)
         self._take_optimizer()
-
-        self._x, self._y = self._rows(train)
-        self._scored = [self._rows(data.sample(score_rows)) for data in sets]
         self._position = 0  # how many of this epoch's examples have been used
-        self._waited = 0  # epochs since the validation loss last improved
-        self.best_parameters = net.parameters.copy()
-        self._safe = 0, self.best_parameters  # the last epoch that ended well, and its parameters
-        self.history = History()
+        self.use_data(train, val)
         with np.errstate(all="ignore"):
-            self._record(self.scores())
+            self.referee = Referee(net.parameters, self.scores())
+        self.history = self.referee.history
 
     def gradient(self, x: Array, y: Array) -> Array:
         """Return the gradient of one batch's loss, penalties included, for every parameter."""
@@ -108,25 +93,31 @@ class Trainer:
 
     def step(self) -> None:
         """Learn from the next batch, and close the epoch if that was its last."""
-        start, examples = self._position, len(self._x)
-        end = start + (self.batch_size or examples)
-        if start == 0:
-            self._epoch = self._x, self._y
-            if end < examples:
-                order = self.shuffle_stream.permutation(examples)
-                self._epoch = self._x.take(order, axis=0), self._y.take(order, axis=0)
-        x, y = self._epoch
-        self.update(x[start:end], y[start:end])
-        self._position = end if end < examples else 0
-        if self._position == 0:
-            self._close_epoch()
+        x, y, _ = self.examples
+        start, end = self._position, self._position + (self.batch_size or len(x))
+        if start == 0 and end >= len(x):  # The full batch is the same in any order.
+            self.update(x, y)
+        else:
+            if start == 0:
+                self._order = self.shuffle_stream.permutation(len(x))
+            batch = self._order[start:end]
+            self.update(x.take(batch, 0), y.take(batch, 0))
+        self._position = end
+        if end >= len(x):
+            self.close_epoch()
+
+    def close_epoch(self) -> None:
+        """Keep score. If the referee goes back to earlier weights, the optimizer starts afresh."""
+        self._position = 0
+        if not self.referee.accepts(self.scores(), self.patience):
+            self.optimizer.forget()
 
     def fit(self, epochs: int) -> History:
         """Train for `epochs` more passes over the data, and return the history of the whole run."""
         self.check_settings()
         self.history.stopped = ""
-        if self._position == 0 and np.isfinite(self.net.parameters).all():
-            self._safe = self.history.epochs, self.net.parameters.copy()  # Keeps edits by hand.
+        if self._position == 0:
+            self.referee.mark_safe()  # The weights may have been edited by hand since.
         try:
             with np.errstate(all="ignore"):  # Overflow is caught and explained at the epoch's end.
                 for _ in with_progress_bar(whole(epochs, "epochs", least=0)):
@@ -136,10 +127,9 @@ class Trainer:
                     if self.history.stopped:
                         break
         except KeyboardInterrupt:  # It can land anywhere, even halfway through an update.
-            epoch, parameters = self._safe
-            self.history.cut_after(epoch)
-            self._note_best()
-            self._go_back(parameters, f"Interrupted: the weights from epoch {epoch} are kept.")
+            self._position = 0
+            self.referee.interrupt()
+            self.optimizer.forget()
             raise
         if self.history.stopped.startswith("Training diverged"):
             warnings.warn(self.history.stopped, RuntimeWarning, stacklevel=2)
@@ -148,11 +138,23 @@ class Trainer:
     @property
     def progress(self) -> float:
         """Epochs done, counting part of one as a fraction."""
-        return len(self.history.train_loss) - 1 + self._position / len(self._x)
+        return len(self.history.train_loss) - 1 + self._position / len(self.examples.x)
 
-    def scores(self) -> list[tuple[float, float | None]]:
+    def scores(self, net: Network | None = None) -> Scores:
         """The loss and accuracy, as of now, on the training data and then any validation data."""
-        return [self._score(x, y) for x, y in self._scored]
+        return [examples.score(net or self.net, self.loss) for examples in self._scored]
+
+    def use_data(self, train: Dataset, val: Dataset | None) -> None:
+        """Carry on with these examples, from the same weights and the same place in the epoch."""
+        self.train, self.val, self.examples = train, val, self.prepared(train)
+        samples = (data.sample(self.score_rows) for data in (train, val) if data is not None)
+        self._scored = [self.examples if each is train else self.prepared(each) for each in samples]
+        if self._position:
+            self._order = self.shuffle_stream.permutation(len(train))
+            self._position = min(self._position, len(train) - 1)
+
+    def prepared(self, data: Dataset) -> Examples:
+        return prepare(self.net, data, self.loss.name)
 
     def check_settings(self) -> None:
         """Raise a ValueError for the first setting that makes no sense."""
@@ -179,61 +181,3 @@ class Trainer:
             holder.optimizer = deepcopy(self.optimizer)
         _HOLDERS[id(self.optimizer)] = self
         self.optimizer.forget()
-
-    def _rows(self, data: Dataset) -> tuple[Array, Array]:
-        x, y = self.net.prepare(data.x), as_targets(data.y, self.net.sizes[-1], self.loss.name)
-        if self.net.target_scaling and self.loss.name == "squared_error":
-            y = self.net.target_scaling.apply(y)
-        return x, y.astype(x.dtype)
-
-    def _score(self, x: Array, y: Array) -> tuple[float, float | None]:
-        logits = self.net.logits(x)
-        if self.loss.name == "squared_error":
-            return self.loss.value(logits, y), None
-        right = self.net.decide(logits) == self.net.decide(y)
-        return self.loss.value(logits, y), int(np.count_nonzero(right)) / right.size
-
-    def _record(self, scores: list[tuple[float, float | None]]) -> None:
-        history = self.history
-        lists = (
-            (history.train_loss, history.train_accuracy),
-            (history.val_loss, history.val_accuracy),
-        )
-        for (loss, accuracy), (losses, accuracies) in zip(scores, lists):
-            losses.append(loss)
-            if accuracy is not None:
-                accuracies.append(accuracy)
-
-    def _close_epoch(self) -> None:
-        history, parameters = self.history, self.net.parameters
-        scores = self.scores()
-        if not (np.isfinite(parameters).all() and all(math.isfinite(loss) for loss, _ in scores)):
-            self._go_back(
-                self._safe[1],
-                f"Training diverged in epoch {history.epochs + 1}: the numbers grew too large to "
-                "hold. The last finite weights are kept. Try a lower learning rate.",
-            )
-            return
-        self._record(scores)
-        self._safe = history.epochs, parameters.copy()
-        self._waited += 1
-        self._note_best()
-        if self.patience and self._waited >= self.patience:
-            self._go_back(
-                self.best_parameters,
-                f"Stopped early: validation loss was lowest at epoch {history.best_epoch}, "
-                "and the weights from that epoch are restored.",
-            )
-
-    def _note_best(self) -> None:
-        losses = self.history.val_loss
-        if losses and losses[-1] < losses[self.history.best_epoch]:
-            self.history.best_epoch, self.best_parameters = self._safe
-            self._waited = 0
-
-    def _go_back(self, parameters: Array, reason: str) -> None:
-        self.net.parameters[:] = parameters
-        self._safe = self.history.epochs, parameters
-        self._position = self._waited = 0
-        self.optimizer.forget()
-        self.history.stopped = reason

@@ -53,4 +53,4 @@ class Bars(Panel):
             ]
         )
         places = [(x, top + (self.gap if top >= 0 else -self.gap)) for x, top in enumerate(tops)]
-        self.numbers.write(places, [self.form.format(value) for value in values])
+        self.numbers.write(places, [self.form.format(value).replace("-", "−") for value in values])

@@ -1,7 +1,5 @@
 """Pictures of handwritten digits, and of what a network makes of them."""
 
-from collections.abc import Mapping
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,8 +13,6 @@ from spiralkit.plots.confusion import Confusion
 from spiralkit.plots.lines import Curves, Lines
 from spiralkit.plots.marks import Lettering, Tiles, palette, signed_palette
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.picture import Picture
-from spiralkit.plots.still import RATIO, Still
 from spiralkit.plots.style import mix
 
 
@@ -201,16 +197,3 @@ class Column(Panel):
         self.axes.axvline(0, color=self.theme.soft, lw=0.8)
         self.axes.set(ylim=(count - 0.4, -0.6), yticks=range(0, count, 1 if count <= 10 else 5))
         self.axes.locator_params("x", nbins=3)
-
-
-def show_digits(data: Dataset) -> Still:
-    """Show four examples of each digit."""
-    image = Picture([Specimens()], 270).draw(data, 612, ratio=RATIO)
-    return Still(image, "Four handwritten examples of each digit")
-
-
-def show_layers(x: Array, layers: Mapping[str, Array]) -> Still:
-    """Show one picture, and then the values that it gives rise to in each of the named layers."""
-    row: list[Panel] = [Page("x"), *(Column(*layer) for layer in layers.items())]
-    image = Picture(row, 280).draw(SimpleNamespace(seen=x), 760, ratio=RATIO)
-    return Still(image, f"One digit, and bars for its {', '.join(layers)}")

@@ -149,7 +149,7 @@ def test_the_learners_functions_fill_the_matrix_and_rank_the_mistakes():
 def test_a_restart_shares_the_data():
     model = Reading()
     model.set("hidden", (64,))
-    assert model.trainer._x is split_digits()[0].x
+    assert model.trainer.examples.x is split_digits()[0].x
 
 
 @pytest.mark.parametrize("place", PLACES)

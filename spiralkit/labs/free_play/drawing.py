@@ -70,7 +70,7 @@ class Drawing(Run):
         with self.all_or_nothing():
             vars(self).update(edits)
             self.train, self.val = self.make_data()
-        self.trainer.swap_data(self.train, self.val)
+        self.trainer.use_data(self.train, self.val)
 
     def dab(self, x1: float, x2: float, remove: bool = False) -> None:
         """Use the brush at a place."""

@@ -44,12 +44,11 @@ class PlaygroundLab(Lab):
     model: Playground
 
     def __init__(self, model: Playground) -> None:
-        places, board = offered(model), Board()
+        places = offered(model)
         names = {control.name for controls in places.values() for control in controls}
         model.can_draw, model.can_edit = "brush" in names, "weight" in names
         first = [*places.pop(BUTTONS), *places.pop(MAIN)]
-        super().__init__(DESCRIPTION, model, board.panels, first, height=board.height)
-        self.picture, self.screen.note_lines = board, 2
+        super().__init__(DESCRIPTION, model, Board(), first, message_lines=2)
 
         self.unopened = {title: controls for title, controls in places.items() if controls}
         self.folds: dict[str, Any] = {}

@@ -81,7 +81,7 @@ class Playground(Tabular, Drawing, Inspecting):
         return {name: "too large" if text == "nan" else text for name, text in shown.items()}
 
     def scores(self) -> list[tuple[float, float | None]]:
-        return self.trainer.scores_of(self.net) if self.between_epochs else super().scores()
+        return self.trainer.scores(self.net) if self.between_epochs else super().scores()
 
     @property
     def message(self) -> str:  # type: ignore[override]

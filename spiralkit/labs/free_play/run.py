@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from spiralkit import datasets
 from spiralkit.arguments import choose, whole
 from spiralkit.datasets import Dataset
@@ -132,7 +134,8 @@ class Run(Experiment):
     def work(self, seconds: float) -> None:
         trouble = self.own and self.own.trouble
         super().work(seconds)
-        self.trainer.notice_divergence()
+        if not np.isfinite(self.net.parameters).all():  # A long table's epoch may end much later.
+            self.trainer.close_epoch()
         if self.history.stopped or (self.own and self.own.trouble != trouble):
             self.halt()
 

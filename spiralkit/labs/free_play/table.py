@@ -63,7 +63,7 @@ class Tabular(Run):
         )
         if len(data.class_names) > MOST_CLASSES:
             raise ValueError(too_many(len(data.class_names), "classes", MOST_CLASSES))
-        self.target_column = self.found._find(self.target_column).name  # as the file spells it
+        self.target_column = self.found.find(self.target_column).name  # as the file spells it
         if self.features is not None:
             self.features = data.feature_names
         return data
