@@ -42,15 +42,15 @@ class Stopwatch:
 
     def to_paint(self, repeats):
         """The median time from control to paint, for each button and slider that is on show."""
-        buttons = self.root.locator(".sk-buttons > button, .recipe .widget-button").all()
+        buttons = self.root.locator(".sk-buttons > button, .widget-hbox > .widget-button").all()
         times = {}
-        for button in (each for each in buttons if each.inner_text() != "Play"):
+        for button in (each for each in buttons if each.inner_text() not in ("Play", "Pause")):
             times[button.inner_text()] = median(self("click", button) for _ in range(repeats))
         for slider in self.sliders():
             label = slider.evaluate(
                 "slider => slider.closest('.widget-slider').firstChild.innerText"
             )
-            times[label] = median(self("nudge", slider, turn % 2) for turn in range(repeats + 1))
+            times[label] = median(self("nudge", slider, turn % 2) for turn in range(repeats))
         return times
 
 
@@ -106,7 +106,7 @@ def main(only):
             f"{play:.1f}",
         )
         with workbench(course) as open_lab:
-            for name, call in LAB_CALLS.items():
+            for name, call in (LAB_CALLS | {"  playground": "sk.labs.playground()"}).items():
                 if not re.search(only, name):
                     continue
                 watch, playing, dragging, end = open_lab(call), "", "", ""

@@ -2,9 +2,11 @@
 // for a lab when it is on the canvas, and for the recipe when its image has loaded.
 window.stopwatch = (root) => {
   const paints = [];
-  let waiter;
+  let waiter, sharp, finished;
   const seen = (event) => {
-    if (event.detail?.sharp) return;
+    sharp = event.detail?.sharp;
+    finished = event.detail ? !event.detail.running : undefined;
+    if (sharp) return;
     paints.push(performance.now());
     waiter?.();
   };
@@ -17,12 +19,19 @@ window.stopwatch = (root) => {
     target.dispatchEvent(new MouseEvent(type, { bubbles: true, buttons: 1, clientX, clientY }));
 
   async function settle() {
-    do await sleep(100);
-    while (performance.now() - (paints.at(-1) ?? 0) < 400);
+    do await sleep(30);
+    while (performance.now() - (paints.at(-1) ?? 0) < (sharp ? 0 : 400));
+  }
+
+  async function calm() {
+    await sleep(30);
+    for (let tries = 0; tries < 30 && finished === false; tries++) await sleep(30);
+    [...root.querySelectorAll("button")].find((button) => button.innerText === "Pause")?.click();
+    await settle();
   }
 
   async function toPaint(action) {
-    await settle();
+    await calm();
     const start = performance.now();
     action();
     await nextPaint();
@@ -30,7 +39,6 @@ window.stopwatch = (root) => {
   }
 
   return {
-    settle,
     click: (button) => toPaint(() => button.click()),
 
     // One step of a slider: up, unless it is at its top or `down` is set.
@@ -42,10 +50,11 @@ window.stopwatch = (root) => {
       }),
 
     async framesASecond(seconds) {
-      await sleep(500);
+      await sleep(300);
       const before = paints.length, start = performance.now();
       await sleep(1000 * seconds);
-      return (1000 * (paints.length - before)) / (performance.now() - start);
+      const end = finished ? paints.at(-1) : performance.now(); // some labs stop by themselves
+      return (1000 * (paints.length - before)) / (end - start);
     },
 
     // How long frames keep coming after a click on Pause.
@@ -59,7 +68,7 @@ window.stopwatch = (root) => {
 
     // Sweep a slider to and fro, to a new value on every refresh of the display.
     async drag(slider, seconds) {
-      await settle();
+      await calm();
       const { range, step } = slider.noUiSlider.options, track = slider.getBoundingClientRect();
       const handle = slider.querySelector(".noUi-handle"), box = handle.getBoundingClientRect();
       let place = (slider.noUiSlider.get(true) - range.min) / (range.max - range.min);

@@ -118,13 +118,13 @@ def long_run(_):
     for epochs in (100, 100_000):
         for _ in range(epochs // 100):
             driver.model.trainer.fit(100)
-        driver.model.halt()
         driver.press("Play")
         times = []
         for _ in range(90):
             began = perf_counter()
             driver.tick()
             times.append(1000 * (perf_counter() - began))
+        driver.press("Play")
         costs.append(f"{median(times):.1f} ms")
     row("A frame in the kernel, after 100 epochs and after 100,000", " and ".join(costs))
 

@@ -1,13 +1,13 @@
 """Dials and buttons: ordinary ipywidgets, each tied to one name on a lab's model."""
 
 from collections.abc import Callable, Mapping, Sequence
-from math import isclose
 from typing import Any
 
 import ipywidgets
 
 Act = Callable[[Callable[[], Any]], None]
 Options = Mapping[str, Any] | Sequence[Any]
+BRIEF_FRAMES = 12  # Work that ends sooner than this is over before anyone could pause it.
 
 
 class Dial:
@@ -29,20 +29,16 @@ class Dial:
     def show(self, value: Any) -> None:
         self.widget.value = value
 
-    def echoes(self, value: Any, held: Any) -> bool:
-        """A browser answers a slider moved from code by sending the value back, nearly exactly."""
-        return (
-            isinstance(value, float)
-            and isinstance(held, float)
-            and isclose(value, held, abs_tol=1e-12)
-        )
+    def differs(self, held: Any) -> bool:
+        """Does the widget show something other than this value?"""
+        return self.read() != held
 
     def attach(self, model: Any, act: Act) -> Any:
         """Make the widget. `act` runs a change to the model, and then redraws."""
 
         def moved(_: Any) -> None:
-            value = self.read()
-            if not self.following and not self.echoes(value, getattr(model, self.name)):
+            if not self.following and self.differs(getattr(model, self.name)):
+                value = self.read()
                 act(lambda: model.set(self.name, value))
 
         self.widget = self.make(getattr(model, self.name))
@@ -52,7 +48,7 @@ class Dial:
     def follow(self, model: Any) -> None:
         """Catch up, if a preset or a button has changed the model."""
         value = getattr(model, self.name)
-        if value != self.read():
+        if self.differs(value):
             self.following = True
             try:
                 self.show(value)
@@ -66,6 +62,10 @@ class Slider(Dial):
     def __init__(self, name: str, label: str, low: float, high: float, step: float = 1) -> None:
         super().__init__(name, label)
         self.range = {"min": low, "max": high, "step": step}
+
+    def differs(self, held: Any) -> bool:
+        # A browser answers a slider that code has moved by sending back nearly the same value.
+        return abs(self.read() - held) > 1e-6 * self.range["step"]
 
     def make(self, value: Any) -> Any:
         step = self.range["step"]
@@ -142,21 +142,32 @@ class Button:
         self.widget = ipywidgets.Button(description=self.label)
         if self.main:
             self.widget.add_class("sk-main")
-        self.widget.on_click(lambda _: act(getattr(model, self.name)))
+        self.widget.on_click(lambda _: act(lambda: self.press(model)))
         return self.widget
+
+    def press(self, model: Any) -> None:
+        getattr(model, self.name)()
 
     def follow(self, model: Any) -> None:
         """A plain button always looks the same."""
 
 
 class Play(Button):
-    """Reads Play or Pause, whichever a press will do."""
+    """Reads Play or Pause, whichever a press will do. It also pauses a burst that takes a while."""
 
     def __init__(self, main: bool = True) -> None:
         super().__init__("play", "Play", main)
+        self.busy_frames = 0
+
+    def press(self, model: Any) -> None:
+        if self.widget.description == "Pause" and not model.playing:
+            model.halt()
+        else:
+            model.play()
 
     def follow(self, model: Any) -> None:
-        label = "Pause" if model.playing else "Play"
+        self.busy_frames = self.busy_frames + 1 if model.running and not model.playing else 0
+        label = "Pause" if model.playing or self.busy_frames > BRIEF_FRAMES else "Play"
         if self.widget.description != label:
             self.widget.description = label
 

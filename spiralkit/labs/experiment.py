@@ -15,7 +15,8 @@ from spiralkit.nn.training import Trainer
 
 OPTIMIZERS = {"sgd": SGD, "momentum": lambda rate: SGD(rate, momentum=0.9), "adam": Adam}
 SHAPES = {name: getattr(datasets, name) for name in ("spiral", "circle", "xor", "blobs")}
-FRAME_SECONDS = 0.016  # the longest that one frame spends on training
+FRAME_SECONDS = 0.012  # the longest that one frame spends on training
+CLICK_SECONDS = 0.003  # the same, for the frame that answers a click
 
 # A wide network with 75 noisy points to learn from, and 150 to be judged on. It overfits.
 FEW_NOISY_POINTS: dict[str, Any] = {
@@ -163,7 +164,9 @@ class Experiment(Model):
         self.history.stopped = ""
         self.target = int(self.target) + self.burst
         self.playing = False
-        self.step()
+        self.work(CLICK_SECONDS)
+        if self.target - self.trainer.progress < 0.8 * self.burst:  # It will fit in one frame.
+            self.step()
 
     def step(self) -> None:
         if self.playing:  # Work that did not fit in earlier frames is dropped, not owed.

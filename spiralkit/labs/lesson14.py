@@ -75,7 +75,7 @@ class Reading(Experiment):
         return mlp(sizes, self.activation, dtype="float32", **start)
 
     def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        self.examiner = Examiner(net, train, val, seed=self.seed)
+        self.examiner = Examiner(net, train, val, score_rows=1000, seed=self.seed)
         self.reviewed: Any = None
         return self.examiner
 

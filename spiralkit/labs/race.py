@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from spiralkit.labs.experiment import FRAME_SECONDS, Experiment
+from spiralkit.labs.experiment import CLICK_SECONDS, FRAME_SECONDS, Experiment
 from spiralkit.labs.model import Model
 from spiralkit.plots.regions import Regions
 
@@ -39,24 +39,29 @@ class Race(Model):
     def train_burst(self) -> None:
         self.playing = False
         self.extend(self.burst)
-        self.step()
+        self.work(CLICK_SECONDS)
 
     def extend(self, epochs: float) -> None:
-        for runner in self.runners.values():
-            if not runner.history.stopped:  # One that has stopped stays where it ended.
-                runner.target += epochs
+        # One that has stopped stays where it ended.
+        going = [runner for runner in self.runners.values() if not runner.history.stopped]
+        target = max((runner.target for runner in going), default=0) + epochs
+        for runner in going:
+            runner.target = target
 
     @property
     def running(self) -> bool:
         return self.playing or any(runner.running for runner in self.runners.values())
 
     def step(self) -> None:
+        self.work(FRAME_SECONDS)
+
+    def work(self, seconds: float) -> None:
         runners = self.runners.values()
         if self.playing and not any(runner.running for runner in runners):
             self.extend(self.speed)
         behind = [runner for runner in runners if runner.running]
         for runner in behind:
-            runner.work(FRAME_SECONDS / len(behind))
+            runner.work(seconds / len(behind))
         if all(runner.history.stopped for runner in runners):
             self.playing = False
 

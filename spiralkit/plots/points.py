@@ -49,8 +49,9 @@ class Points(Panel):
         classes, size = range(len(self.names)), 0.6 if self.compact else 1
         self.train_dots = [self.dots(index, ms=5.5 * size) for index in classes]
         # A dark halo under each white ring keeps the ring visible on pale shading.
-        self.halos = [self.dots(index, ms=7, mew=2.8, mec=LIGHT.ink) for index in classes]
-        self.val_dots = [self.dots(index, ms=7, mew=1.4, mec="white") for index in classes]
+        ringed = classes if model.val and not self.compact else ()
+        self.halos = [self.dots(index, ms=7, mew=2.8, mec=LIGHT.ink) for index in ringed]
+        self.val_dots = [self.dots(index, ms=7, mew=1.4, mec="white") for index in ringed]
         self.plotted = None
         if self.compact:
             self.axes.set(xticks=[], yticks=[])
@@ -96,7 +97,7 @@ class Points(Panel):
         if self.plotted != (model.train, model.val):
             self.plotted = model.train, model.val
             place(model.train, self.train_dots)
-            if model.val and not self.compact:
+            if self.val_dots:
                 place(model.val, self.halos)
                 place(model.val, self.val_dots)
 

@@ -43,7 +43,7 @@ class Regions(Points):
         )
         self.mesh = np.meshgrid(*sides)
         self.grid = np.stack(self.mesh, axis=-1).reshape(-1, 2)
-        classes = range(len(self.names))
+        classes, self.shaded = range(len(self.names)), np.zeros(0)
         self.likely = [self.patch(self.theme.tint(index, 0.24)) for index in classes]
         self.sure = [self.patch(self.theme.tint(index, 0.42)) for index in classes]
         self.line = self.patch("none")
@@ -61,6 +61,9 @@ class Regions(Points):
     def update(self, model: Any) -> None:
         super().update(model)
         scores = np.reshape(self.scores(model, self.grid), (len(self.grid), -1))
+        if np.array_equal(scores, self.shaded):  # Many dials change nothing until the next step.
+            return
+        self.shaded = scores.copy()
         logits = np.nan_to_num(scores.T.astype(float, order="C"), copy=False).clip(-1e12, 1e12)
         if len(logits) == 1:
             logits = np.vstack([np.zeros_like(logits), logits])
@@ -75,6 +78,8 @@ class Regions(Points):
 
     def where(self, values: Array, above: float) -> Path:
         """Outline the part of the plane where `values`, given on the grid, exceed a level."""
+        if values.max() <= above:
+            return NOWHERE
         heights = values.reshape(self.mesh[0].shape)
         contours = contour_generator(
             self.mesh[0], self.mesh[1], heights, fill_type="ChunkCombinedCode"

@@ -82,13 +82,23 @@ def test_after_an_early_stop_the_numbers_are_the_restored_weights():
 
 
 def test_drawing_and_cutting_the_run_into_frames_do_not_disturb_training(monkeypatch):
-    monkeypatch.setattr(experiment, "FRAME_SECONDS", 0.0005)
+    monkeypatch.setattr(experiment, "FRAME_SECONDS", 0.0003)
+    monkeypatch.setattr(experiment, "CLICK_SECONDS", 0.0003)
     driver = Driver(sk.labs.capstone(dropout=0.1, burst=5))
     driver.press("Train")
     alone = Experiment(dropout=0.1)
     alone.trainer.fit(5)
     assert driver.frames > 3
     assert np.array_equal(driver.model.net.parameters, alone.net.parameters)
+
+
+def test_a_long_burst_can_be_paused():
+    driver = Driver(sk.labs.capstone(burst=10**6))
+    driver.lab["Train"].click()
+    driver.tick(15)
+    assert driver.lab["Play"].description == "Pause"
+    driver.lab["Play"].click()
+    assert not driver.running and driver.lab["Play"].description == "Play"
 
 
 def test_a_paused_lab_answers_without_working():
@@ -112,6 +122,13 @@ def test_a_failure_in_a_frame_pauses_the_lab_and_is_shown_in_it(error, says):
     driver.press("Reset")
     driver.press("Train")
     assert says not in driver.notes and driver.number("Epoch") == 25
+
+
+def test_every_stop_of_a_stepped_slider_counts_however_close_they_lie():
+    driver = Driver(sk.labs.step_size())
+    for frames, stop in enumerate(driver.lab["Step h"].options, start=2):
+        driver.set("Step h", stop)
+        assert driver.frames == frames
 
 
 def test_a_setting_typed_in_code_gets_a_place_on_its_dial():

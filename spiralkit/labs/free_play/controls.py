@@ -136,10 +136,8 @@ class Action(Button):
         super().__init__(name, label)
         self.function = function
 
-    def attach(self, model: Any, act: Act) -> Any:
-        self.widget = ipywidgets.Button(description=self.label)
-        self.widget.on_click(lambda _: act(lambda: self.function(model)))
-        return self.widget
+    def press(self, model: Any) -> None:
+        self.function(model)
 
 
 class Printout(Dial):
