@@ -11,7 +11,7 @@ from spiralkit.exercises.worksheet import Worksheet
 sheet = Worksheet(5)
 
 THIN_SPIRAL = sheet.goal(
-    "thin_spiral", "100% accuracy on the spiral, with a width of no more than 3."
+    "thin_spiral", "95% accuracy on the spiral, with a width of no more than 3."
 )
 CORNERS = np.array([[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]])
 

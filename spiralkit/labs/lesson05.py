@@ -54,7 +54,7 @@ class Bending(YesOrNo):
         return self.net(x)
 
     def goal_met(self) -> bool:
-        return self.puzzle == "spiral" and self.width <= 3 and self.accuracy() == 1
+        return self.puzzle == "spiral" and self.width <= 3 and self.accuracy() >= 0.95
 
     def readouts(self) -> dict[str, str]:
         return super().readouts() | {"Parameters": str(self.net.parameters.size)}

@@ -29,7 +29,7 @@ def opened(course):
 @pytest.fixture
 def notebook(opened):
     yield opened
-    assert opened.logged() == 0, "something went to the Log Console, where no learner looks"
+    assert opened.logged() == [], "something went to the Log Console, where no learner looks"
 
 
 def fresh(notebook):

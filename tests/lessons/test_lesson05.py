@@ -70,13 +70,15 @@ def test_every_point_is_drawn_on_the_side_of_the_cut_that_the_network_chose(widt
     )
 
 
-def test_the_goal_is_met_by_going_deeper():
-    driver = Driver(sk.labs.hidden_layer())
-    for label, value in {"Puzzle": "spiral", "Width": 3, "Depth": 2}.items():
-        driver.set(label, value)
-    assert "Goal met" not in driver.notes
-    driver.press("Train", 15)
-    assert "Goal met" in driver.notes
+@pytest.mark.parametrize(("depth", "winners"), [(1, range(1)), (3, range(2, 10))])
+def test_the_goal_is_met_by_going_deeper_and_only_from_some_starts(depth, winners):
+    met = 0
+    for seed in range(10):
+        model = Bending(puzzle="spiral", width=3, depth=depth, seed=seed)
+        while not model.goal_met() and model.history.epochs < 1500:
+            model.trainer.fit(100)
+        met += model.goal_met()
+    assert met in winners
 
 
 def test_the_second_lab_shows_the_learners_weights_and_forward_pass():

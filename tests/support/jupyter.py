@@ -117,10 +117,10 @@ class Notebook:
     def watch_log(self):
         # The Log Console gets what a kernel prints or raises while it handles a widget's message.
         self.page.evaluate(f"""() => {{
-            window.loggedErrors = 0;
+            window.logged = [];
             {self.PANEL}.sessionContext.iopubMessage.connect((_, message) => {{
                 const output = ["error", "stream"].includes(message.header.msg_type);
-                window.loggedErrors += output && message.parent_header.msg_type == "comm_msg";
+                if (output && message.parent_header.msg_type == "comm_msg") logged.push(message.content);
             }});
         }}""")
 
@@ -134,6 +134,7 @@ class Notebook:
 
     def run_cell(self, index):
         self.page.evaluate(f"{self.PANEL}.content.activeCellIndex = {index}")
+        self.page.evaluate(f"{self.PANEL}.content.deselectAll()")
         self.command("notebook:run-cell")
 
     def ask_kernel(self, expression):
@@ -148,8 +149,10 @@ class Notebook:
         return answer["data"]["text/plain"]
 
     def logged(self):
-        """How many errors the widgets have sent to this page's Log Console."""
-        return self.page.evaluate("window.loggedErrors")
+        """What the widgets have sent to this page's Log Console."""
+        # A request that was on its way when its lab was closed is no failure.
+        messages = self.page.evaluate("window.logged.splice(0)")
+        return [each for each in messages if not each.get("text", "").startswith("No such comm")]
 
     def dark(self):
         self.command("apputils:change-theme", theme="JupyterLab Dark")

@@ -1,6 +1,6 @@
 """Screenshots of a notebook as a learner meets it.
 
-    python -m tests.support.look 16 FOLDER [--solved] [--dark] [--narrow] [--pages]
+    python -m tests.support.look 16 FOLDER [--solved] [--dark] [--narrow] [--colour-blind]
 
 saves each lab as it opens and after its main button; with --pages, the whole lesson too.
 """
@@ -22,6 +22,9 @@ def photograph(course, start, folder, options):
     width = 1020 if options.narrow else 1280  # 700 pixels are left beside the file browser
     with course.open(path.name, width, height=1500 if options.pages else 720) as notebook:
         page = notebook.page
+        if options.colour_blind:
+            tools = page.context.new_cdp_session(page)
+            tools.send("Emulation.setEmulatedVisionDeficiency", {"type": "deuteranopia"})
         if options.dark:
             notebook.dark()
         for number in range(labs):
@@ -50,7 +53,7 @@ if __name__ == "__main__":
     parser.add_argument("notebooks", nargs="+", help="how their names start")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seconds", type=float, default=3, help="how long to let each lab play")
-    for flag in ("--solved", "--dark", "--narrow", "--pages"):
+    for flag in ("--solved", "--dark", "--narrow", "--colour-blind", "--pages"):
         parser.add_argument(flag, action="store_true")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
