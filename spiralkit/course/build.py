@@ -45,6 +45,8 @@ def from_source(source: Path) -> Any:
             cells.append(nbformat.v4.new_code_cell(f"sk.check({name})  # Stuck? sk.hint({name})"))
         else:
             cell.source = cell.source.replace("<details><summary>", FOLD)
+            if cell.cell_type == "code" and "sk.show." in cell.source:
+                cell.metadata["tags"] = ["nbval-ignore-output"]  # Pixels vary between machines.
             cells.append(cell)
     seen: Counter[str] = Counter()
     for cell in cells:  # An id that comes from the text survives edits to other cells.

@@ -162,7 +162,7 @@ class Lab:
         caption = "This is a still picture. Run the cell, and those above it, to start the lab."
         place, font = (picture.width / 2, picture.height + 20), ImageFont.load_default(20)
         ImageDraw.Draw(image).text(place, caption, LIGHT.ink, font, anchor="mm")
-        data, details = Still(image, f"Lab: {self.description}. {caption}")._repr_mimebundle_()
+        data, details = Still(image, f"Lab: {self.description}. {caption}").bundle()
         return data | (view_of(self.widget) if self.widget.comm else {}), details
 
     def __repr__(self) -> str:

@@ -39,6 +39,9 @@ def test_stored_outputs_are_pictures_and_never_dead_widgets(source):
         assert not any("widget" in kind for kind in kinds)
         if re.search(r"^sk\.(labs|show)\.", cell.source, re.MULTILINE):
             assert "image/png" in kinds
+        if "sk.show." in cell.source:
+            (output,) = cell.outputs  # nbval skips this cell, so it must print nothing
+            assert output.data["text/html"].startswith('<img alt="')
 
 
 @every_lesson

@@ -163,7 +163,7 @@ class Notebook:
         """Scroll to a cell that holds this text, and return its element."""
         script = f"""async ([text, number]) => {{
             const notebook = {self.PANEL}.content;
-            const holds = (cell) => cell.model.sharedModel.getSource().includes(text);
+            const holds = ({{model}}) => model.outputs && model.sharedModel.source.includes(text);
             const cell = notebook.widgets.filter(holds)[number];
             await notebook.scrollToCell(cell, "start");
             cell.node.dataset.wanted = cell.model.id;

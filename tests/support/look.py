@@ -18,7 +18,8 @@ def photograph(course, start, folder, options):
     (path,) = course.folder.glob(f"{start}*.ipynb")
     if options.solved:
         nbformat.write(solved(path), path)
-    labs = sum("sk.labs." in cell.source for cell in nbformat.read(path, 4).cells)
+    cells = nbformat.read(path, 4).cells
+    labs = sum("sk.labs." in cell.source for cell in cells if cell.cell_type == "code")
     width = 1020 if options.narrow else 1280  # 700 pixels are left beside the file browser
     with course.open(path.name, width, height=1500 if options.pages else 720) as notebook:
         page = notebook.page
