@@ -14,14 +14,15 @@ AUDIT = """async () => {
     const cells = jupyterapp.shell.currentWidget.content.widgets, found = [];
     for (const cell of cells.filter((cell) => cell.model.outputs?.length)) {
         await cell.parent.scrollToCell(cell, "start");
-        cell.node.querySelectorAll(".jupyter-widget-Collapse-header").forEach((fold) => fold.click());
-        const outputs = [...cell.node.querySelectorAll(".jp-OutputArea-output")];
-        // A playground shows one fold at a time.
-        for (const tab of [null, ...cell.node.querySelectorAll(".sk-tabs button")]) {
+        const all = (selector) => [...cell.node.querySelectorAll(selector)];
+        all(".jupyter-widget-Collapse-header").forEach((fold) => fold.click());
+        for (const tab of [null, ...all(".sk-tabs button")]) {
             tab?.click();
-            await new Promise((done) => setTimeout(done, cell.node.querySelector(".sk-lab") ? 900 : 50));
-            for (const { id, impact, nodes } of (await axe.run(outputs)).violations) {
-                if (["serious", "critical"].includes(impact)) found.push(...nodes.map((node) => `${id}: ${node.html}`));
+            await new Promise((done) => setTimeout(done, all(".sk-lab").length ? 900 : 50));
+            const { violations } = await axe.run(all(".jp-OutputArea-output"));
+            for (const { id, impact, nodes } of violations) {
+                const grave = ["serious", "critical"].includes(impact);
+                if (grave) found.push(...nodes.map((node) => `${id}: ${node.html}`));
             }
         }
     }

@@ -120,7 +120,8 @@ class Notebook:
             window.logged = [];
             {self.PANEL}.sessionContext.iopubMessage.connect((_, message) => {{
                 const output = ["error", "stream"].includes(message.header.msg_type);
-                if (output && message.parent_header.msg_type == "comm_msg") logged.push(message.content);
+                const ofWidget = message.parent_header.msg_type == "comm_msg";
+                if (output && ofWidget) logged.push(message.content);
             }});
         }}""")
 
