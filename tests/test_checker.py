@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 import warnings
 
 import numpy as np
@@ -143,6 +144,19 @@ def test_a_check_needs_neither_pictures_nor_widgets():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert not {"matplotlib", "ipywidgets", "PIL", "chardet"} & set(loaded.stdout.split())
+
+
+def test_a_cell_can_print_and_check_while_a_lab_runs_a_function_on_another_thread(capsys):
+    inside, printed = threading.Event(), threading.Event()
+    lab = threading.Thread(target=attempt.attempt, args=[lambda: (inside.set(), printed.wait())])
+    lab.start()
+    inside.wait()
+    print("during")
+    printed.set()
+    assert sk.check(lesson01.sigmoid.function).passed
+    lab.join()
+    print("after")
+    assert capsys.readouterr().out == "during\nafter\n"
 
 
 def scribbles(x, w, b):

@@ -3,6 +3,7 @@
 import dis
 import io
 import sys
+import threading
 import traceback
 import warnings
 from collections.abc import Iterator
@@ -21,6 +22,9 @@ SECONDS = 2.0
 MOST_PRINTED = 600
 MOST_YIELDED = 100_000
 
+# Printing is redirected for the whole process, so two attempts must never overlap.
+_ONE_AT_A_TIME = threading.RLock()
+
 
 class TooSlow(BaseException):
     """Not an Exception, so that an `except Exception` in the learner's loop does not swallow it."""
@@ -29,7 +33,13 @@ class TooSlow(BaseException):
 class Printed(io.StringIO):
     """Keeps the start of what is printed, however much that is."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.thread, self.screen = threading.current_thread(), sys.stdout
+
     def write(self, text: str) -> int:
+        if threading.current_thread() is not self.thread:  # A cell is running beside the lab.
+            return self.screen.write(text)
         super().write(text[: MOST_PRINTED - self.tell()])
         return len(text)
 
@@ -59,8 +69,11 @@ class Attempt:
 
 def attempt(function: Function, *arguments: Any) -> Attempt:
     """Call the function, catching what it raises and prints, and stopping it if it never ends."""
-    deadline = monotonic() + SECONDS
+    with _ONE_AT_A_TIME:
+        return _attempt(function, arguments, deadline=monotonic() + SECONDS)
 
+
+def _attempt(function: Function, arguments: tuple[Any, ...], deadline: float) -> Attempt:
     # Interrupt cannot reach a widget's thread in every JupyterLab. A trace function can.
     def watch(frame: FrameType, event: str, _: Any) -> Any:
         if monotonic() > deadline:

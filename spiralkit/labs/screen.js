@@ -93,7 +93,11 @@ export default () => {
 
   function ask(what, details) {
     waiting[what] += 1;
-    model.send({ ask: what, asker, ...details });
+    try {
+      model.send({ ask: what, asker, ...details });
+    } catch {
+      running = false; // The lab has been closed, or its kernel has gone.
+    }
   }
 
   const watched = () =>
