@@ -80,7 +80,12 @@ def squashed(x: Array, W: Array, b: Array) -> Array:
 
 
 @sheet.exercise(
-    cases=[network_case(1, 2, 2, 1), network_case(3, 2, 4, 3, 1), network_case(2, 3, 2)],
+    cases=[
+        network_case(1, 2, 2, 1),
+        network_case(3, 2, 4, 3, 1),
+        network_case(2, 3, 2),
+        network_case(2, 2, 2, 2, 2),  # No shape gives away which layer is the last.
+    ],
     hints=[
         "Keep one variable for whatever is flowing through. It starts as `x`, and each layer "
         "replaces it.",
@@ -109,6 +114,10 @@ def forward_pass(x: Array, weights: list[Array], biases: list[Array]) -> Array:
     sigmoid_inside="Your hidden layers use the sigmoid. This network uses `np.tanh`.",
     bias_after_squash="You add the bias after the tanh. It belongs inside, in the score.",
     last_layer_missing="You stop at the last hidden layer. The output layer comes after it.",
+    first_layer_only="You hand back the first layer's scores. Is `return` inside your loop?",
+    inputs_squashed="You put tanh on `x` itself. It comes after a layer, and not before the first.",
+    never_passed_on="Every layer is given the original `x`. Each should get the activations of the "
+    "one before.",
     two_layers_only="That works for exactly two layers. Use a loop, so that any number will do.",
 )
 def faulty_pass(fault: str, x: Array, weights: list[Array], biases: list[Array]) -> Array:
@@ -117,6 +126,11 @@ def faulty_pass(fault: str, x: Array, weights: list[Array], biases: list[Array])
 
     if fault == "two_layers_only":
         weights, biases = [weights[0], weights[1]], biases[:2]
+    if fault in ("first_layer_only", "never_passed_on"):
+        layer = 0 if fault == "first_layer_only" else -1
+        return dense(x, weights[layer], biases[layer])
+    if fault == "inputs_squashed":
+        x = np.tanh(x)
     inside: dict[str, Any] = {"never_squashed": np.array, "sigmoid_inside": sigmoid}
     after: dict[str, Any] = {"last_squashed": np.tanh, "probabilities": sigmoid}
     for W, b in zip(weights[:-1], biases[:-1]):

@@ -48,6 +48,11 @@ def no_brackets(a: Array, da: Array) -> Array:
     return da * 1 - a**2
 
 
+@tanh_backward.mistake("You squared `1 - a`. In tanh's slope, only `a` is squared.")
+def bracket_squared(a: Array, da: Array) -> Array:
+    return da * (1 - a) ** 2
+
+
 @tanh_backward.mistake("`@` mixes the neurons together. Each has its own slope, so use `*`.")
 def at_for_star(a: Array, da: Array) -> Array:
     return da @ (1 - a**2)
@@ -96,8 +101,12 @@ def dense_backward(x: Array, W: Array, dz: Array) -> tuple[Array, Array, Array]:
     bias_not_summed="`db` still has a row for each example. They share the bias, so add up.",
     bias_one_total="`db` is one grand total. Each neuron has a bias of its own, so give `sum` an "
     "axis.",
+    input_first="The right gradients, in the wrong order. Return `dW, db, dx`.",
 )
 def faulty_layer(fault: str, x: Array, W: Array, dz: Array) -> tuple[Array, Array, Array]:
+    if fault == "input_first":
+        dW, db, dx = dense_backward(x, W, dz)
+        return dx, dW, db
     dW = (x if fault == "x_not_transposed" else x.T) @ dz
     dW = {"weights_on_their_side": dW.T, "divided_again": dW / len(x)}.get(fault, dW)
     db = {
@@ -158,10 +167,14 @@ def backward_pass(
 @backward_pass.faults(
     not_divided="Your gradients grow with the number of examples. The loss is a mean, so divide "
     "`dlogits` by `len(x)`, once, at the start.",
+    no_brackets="Only `y` gets divided by n. Put brackets round `p - y`.",
+    every_entry_counted="You divide by the number of entries in `x`. n counts its rows: `len(x)`.",
     flipped_sign="Every sign is flipped. It is probability minus label, in that order.",
     no_sigmoid="You subtracted the labels from the logits. Turn those into probabilities first.",
     sigmoids_slope="You multiplied `dlogits` by the sigmoid's slope. That cancelled, in lesson 04.",
     biases_left_out="Your forward pass leaves out the biases.",
+    first_bias_left_out="Your forward pass leaves out `b1`.",
+    last_bias_left_out="Your forward pass leaves out `b2`.",
     divided_twice="`dlogits` is right, but the layers divide by n again. From there on, add up.",
     bias_means="Your bias gradients are means. `dlogits` is divided by n already, so add up.",
     z_for_a="`dW2` uses `z`. A weight's slope is the input that it multiplied, and `W2` multiplied "
@@ -169,21 +182,22 @@ def backward_pass(
     slope_left_out="The gradient passes back through tanh untouched. What is that link's slope?",
     slope_of_z="You used `z` in tanh's slope. That formula wants tanh's output.",
     tanh_twice="You used `1 - np.tanh(a)**2`, but `a` has been through tanh already.",
+    swapped="`a` and `da` have changed places. `tanh_backward` takes `a` first.",
     da_for_dz="The first layer's gradients use `da`. That layer puts out `z`, so it needs `dz`.",
 )
 def faulty_pass(
     fault: str, x: Array, y: Array, W1: Array, b1: Array, W2: Array, b2: Array
 ) -> tuple[Array, ...]:
-    n, biased = len(x), fault != "biases_left_out"
-    z = x @ W1 + b1 * biased
+    n = x.size if fault == "every_entry_counted" else len(x)
+    z = x @ W1 + (0 if fault in ("biases_left_out", "first_bias_left_out") else b1)
     a = np.tanh(z)
-    logits = a @ W2 + b2 * biased
+    logits = a @ W2 + (0 if fault in ("biases_left_out", "last_bias_left_out") else b2)
     p = logits if fault == "no_sigmoid" else 1 / (1 + np.exp(-logits))
     factors = {"not_divided": n, "flipped_sign": -1, "sigmoids_slope": p * (1 - p)}
-    dlogits = (p - y) / n * factors.get(fault, 1)
+    dlogits = p - y / n if fault == "no_brackets" else (p - y) / n * factors.get(fault, 1)
     dW2, db2, da = dense_backward(z if fault == "z_for_a" else a, W2, dlogits)
     outputs = {"slope_left_out": 0 * a, "slope_of_z": z, "tanh_twice": np.tanh(a)}
-    dz = tanh_backward(outputs.get(fault, a), da)
+    dz = tanh_backward(da, a) if fault == "swapped" else tanh_backward(outputs.get(fault, a), da)
     dW1, db1, _ = dense_backward(x, W1, da if fault == "da_for_dz" else dz)
     for_W, for_b = {"divided_twice": (n, n), "bias_means": (1, n)}.get(fault, (1, 1))
     return dlogits, dW2 / for_W, db2 / for_b, da, dz, dW1 / for_W, db1 / for_b

@@ -72,6 +72,11 @@ def numerical_gradient(f: Function, x: Array) -> Array:
     one_sided="Close, but that is a one-sided difference. Step to both sides, so that the curve's "
     "bend cancels out.",
     twice_too_steep="Every slope is twice too steep. How far apart are your two points?",
+    half_as_steep="Every slope is half what it should be. From a step above, it takes two steps "
+    "down to get to a step below.",
+    same_point="Every slope is 0, so `f` sees the same point twice. `above = x` is only a second "
+    "name for `x`, and not a copy. Is your step `1e-5`?",
+    first_entry_only="Only the first entry gets measured. Is `return` inside your loop?",
     times_half_step="Python reads `/ 2 * step` as: halve, then multiply. Put brackets round "
     "`2 * step`.",
     backwards="Every sign is flipped. The rise is the value above minus the value below.",
@@ -91,15 +96,18 @@ def faulty_measuring(fault: str, f: Function, x: Array) -> Any:
     if fault == "all_at_once":
         return (f(x + step) - f(x - step)) / (2 * step)
     run = {"one_sided": step, "twice_too_steep": step, "times_half_step": 2 / step}
+    down = {"one_sided": 0, "half_as_steep": 0, "same_point": -step}.get(fault, step)
     slopes = np.zeros(x.shape, x.dtype if fault == "whole_number_slopes" else float)
     moved = x.astype(x.dtype if fault == "whole_number_nudge" else float)
     for index in np.ndindex(x.shape[:1] if fault == "rows_for_entries" else x.shape):
         moved[index] = x[index] + step
         above = f(moved)
-        moved[index] = x[index] - (0 if fault == "one_sided" else step)
+        moved[index] = x[index] - down
         slopes[index] = (above - f(moved)) / run.get(fault, 2 * step)
         if fault != "nudge_left_in":
             moved[index] = x[index]
+        if fault == "first_entry_only":
+            break
     return -slopes if fault == "backwards" else slopes
 
 
@@ -110,6 +118,9 @@ def faulty_measuring(fault: str, f: Function, x: Array) -> Any:
         {"a": np.array([2e-9, -1e-9]), "b": np.array([-2e-9, 1e-9])},
         {"a": np.array([[1.0, -2.0], [0.0, 3.0]]), "b": np.array([[1.5, -2.0], [1.0, 2.0]])},
         {"a": np.zeros(2), "b": np.zeros(2)},
+        # Each of these looks like two arrays of zeros to some careless test.
+        {"a": np.zeros(2), "b": np.array([1.0, -1.0])},
+        {"a": np.array([0.0, 2.0]), "b": np.zeros(2)},
     ],
     hints=[
         "You need three lengths: of `a - b`, of `a` and of `b`. Each is a single number.",
@@ -135,6 +146,8 @@ def relative_error(a: Array, b: Array) -> float:
     "so subtract first, and then take the length.",
     no_square_root="Your lengths are still squared. Each needs its square root.",
     zero_by_zero="Two arrays of zeros make you divide 0 by 0. Deal with that case first.",
+    either_zero="You return 0 when only one array is all zeros. Then they disagree completely.",
+    no_brackets="Only the first length is under the line. Put brackets round the sum.",
     padded="A small number added to the bottom avoids 0 / 0, but it swamps gradients that are "
     "small themselves. Test for 0 with an `if`.",
     entry_by_entry="You have an error for each entry. The lengths boil them down to one number.",
@@ -149,6 +162,10 @@ def faulty_comparing(fault: str, a: Array, b: Array) -> Any:
     size = {"gap_alone": 1, "length_of_sum": length(a + b)}.get(fault, length(a) + length(b))
     if fault != "zero_by_zero" and not np.any(size):
         return 0 * gap
+    if fault == "either_zero" and not (a.any() and b.any()):
+        return 0
+    if fault == "no_brackets":
+        return gap / length(a) + length(b)
     return gap / (size + 1e-8 * (fault == "padded"))
 
 

@@ -60,6 +60,16 @@ def rows_counted(values: Array) -> float:
     return np.sqrt(values.var() * values.size / len(values))
 
 
+@spread.mistake("The distances cancel before you square them. Square inside the mean's brackets.")
+def squared_too_late(values: Array) -> float:
+    return abs(np.mean(values - values.mean()))
+
+
+@spread.mistake("You halved the variance. Python reads `** 1 / 2` as: to the power 1, then halve.")
+def halved(values: Array) -> float:
+    return values.var() / 2
+
+
 def properties(weights: Any, **_: Any) -> dict[str, Any]:
     """What all right answers share, whichever random numbers they drew."""
     weights = np.asarray(weights, dtype=float)
@@ -122,9 +132,16 @@ def xavier_weights(fan_in: int, fan_out: int, rng: np.random.RandomState) -> Arr
     **SLIPS,
     fan_in_only="That suits the forward pass alone. Xavier's rule takes in the fan-out too.",
     sum_of_fans="You divided by the sum of the fans. The rule uses their average.",
+    sum_doubled="You divided by the sum of the fans, and then by 2. The average needs brackets.",
+    hes_rule="That is He's rule, for ReLU. Xavier's divides 1 by the average of the two fans.",
 )
 def faulty_xavier(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
-    fans = {"fan_in_only": fan_in, "sum_of_fans": fan_in + fan_out}
+    fans = {
+        "fan_in_only": fan_in,
+        "sum_of_fans": fan_in + fan_out,
+        "sum_doubled": 2 * (fan_in + fan_out),
+        "hes_rule": fan_in / 2,
+    }
     return slip(fault, 1 / fans.get(fault, (fan_in + fan_out) / 2), fan_in, fan_out, rng)
 
 
@@ -153,6 +170,7 @@ def he_weights(fan_in: int, fan_out: int, rng: np.random.RandomState) -> Array:
     not_doubled="That would keep a layer with no activation level. Now make up for ReLU.",
     spread_doubled="You doubled the spread, which makes the variance four times as large. Double "
     "the variance.",
+    xaviers_rule="That is Xavier's rule. He's looks at the fan-in alone.",
     both_fans="That is Xavier's variance, doubled. He's rule looks at the fan-in alone.",
 )
 def faulty_he(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
@@ -160,6 +178,7 @@ def faulty_he(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
         "fan_out_for_fan_in": 2 / fan_out,
         "not_doubled": 1 / fan_in,
         "spread_doubled": 4 / fan_in,
+        "xaviers_rule": 2 / (fan_in + fan_out),
         "both_fans": 4 / (fan_in + fan_out),
     }
     return slip(fault, variances.get(fault, 2 / fan_in), fan_in, fan_out, rng)

@@ -54,6 +54,13 @@ def mean_of_squares(gradients: list[Array]) -> Any:
     return [np.sqrt(np.mean(dW**2)) for dW in gradients]
 
 
+@gradient_norms.mistake(
+    "You have a norm for each column. `np.sum`, with no axis, adds every entry."
+)
+def column_by_column(gradients: list[Array]) -> Any:
+    return [np.sqrt(sum(dW**2)) for dW in gradients]
+
+
 @gradient_norms.mistake("That is one norm for the whole network. Give each layer its own.")
 def one_for_all(gradients: list[Array]) -> Any:
     return np.linalg.norm(gradient_norms(gradients))
@@ -94,6 +101,11 @@ def silent_examples(a: Array) -> int:
 @count_dead.mistake("You counted neurons that are ever silent. A dead one is always silent.")
 def ever_silent(a: Array) -> int:
     return np.sum((a == 0).any(axis=0))
+
+
+@count_dead.mistake("You have found which neurons are dead. Now count the Trues.")
+def not_counted(a: Array) -> Any:
+    return a.sum(axis=0) == 0
 
 
 @count_dead.mistake("Those are the living neurons. Count the others.")

@@ -41,7 +41,7 @@ def every_layer_alike(x, weights, biases):
 
 
 wrong("forward_pass", "two_layers_only")(lambda x, W, b: np.tanh(x @ W[0] + b[0]) @ W[1] + b[1])
-wrong("forward_pass")(lambda x, weights, biases: [x @ W + b for W, b in zip(weights, biases)][-1])
+wrong("forward_pass", "never_passed_on")(lambda x, Ws, bs: [x @ W + b for W, b in zip(Ws, bs)][-1])
 
 right("xor_by_hand")(lambda: ([[3, -3], [-3, 3]], [-3, -3], [[1], [1]], [1]))
 right("xor_by_hand")(lambda: ([[1, -1], [1, -1]], [1, 1], [[5], [5]], [-4]))
@@ -49,3 +49,23 @@ right("xor_by_hand")(lambda: [np.full((2, 2), 4), np.array([2, -2]), np.array([[
 wrong("xor_by_hand", "always_on")(lambda: ([[1, 1], [1, 1]], [1, -1], [[1], [-1]], [0]))
 wrong("xor_by_hand", "flat_last_layer")(lambda: ([[1, 1], [1, 1]], [1, -1], [1, -1], [-1]))
 wrong("xor_by_hand")(lambda: ([[3, 3], [-3, -3]], [3, 3], [[1], [1]], [-1]))
+
+
+@wrong("forward_pass")
+def last_layer_known_by_its_shape(x, weights, biases):
+    for W, b in zip(weights, biases):
+        x = x @ W + b if W.shape == weights[-1].shape else np.tanh(x @ W + b)
+    return x
+
+
+@wrong("forward_pass", "inputs_squashed")
+def squash_and_then_weigh(x, weights, biases):
+    for W, b in zip(weights, biases):
+        x = np.tanh(x) @ W + b
+    return x
+
+
+@wrong("forward_pass", "first_layer_only")
+def return_indented_too_far(x, weights, biases):
+    for W, b in zip(weights, biases):
+        return x @ W + b

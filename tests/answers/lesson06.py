@@ -6,7 +6,7 @@ right("tanh_backward")(lambda a, da: da - da * a * a)
 right("tanh_backward")(lambda a, da: (1 - a) * (1 + a) * da)
 right("tanh_backward")(lambda a, da: [d * (1 - row**2) for row, d in zip(a, da)])
 wrong("tanh_backward", "tanh_twice")(lambda a, da: da / np.cosh(a) ** 2)
-wrong("tanh_backward")(lambda a, da: da * (1 - a) ** 2)
+wrong("tanh_backward", "bracket_squared")(lambda a, da: da * (1 - a) ** 2)
 wrong("tanh_backward")(lambda a, da: a * (1 - da**2))
 
 right("dense_backward")(lambda x, W, dz: ((dz.T @ x).T, sum(dz), (W @ dz.T).T))
@@ -16,6 +16,7 @@ right("dense_backward")(
 )
 wrong("dense_backward", "weights_on_their_side")(lambda x, W, dz: (dz.T @ x, dz.sum(0), dz @ W.T))
 wrong("dense_backward", "bias_mean")(lambda x, W, dz: (x.T @ dz, sum(dz) / len(x), dz @ W.T))
+wrong("dense_backward", "input_first")(lambda x, W, dz: (dz @ W.T, x.T @ dz, sum(dz)))
 wrong("dense_backward")(lambda x, W, dz: (x * dz, dz, W * dz))
 
 
@@ -65,3 +66,21 @@ def straight_through(x, y, W1, b1, W2, b2):
 
 wrong("backward_pass")(lambda *given: written_out(*given)[::-1])
 wrong("backward_pass")(lambda x, y, *rest: written_out(x, y.ravel(), *rest))
+wrong("backward_pass", "last_bias_left_out")(lambda *given: written_out(*given[:-1], 0))
+
+
+@wrong("backward_pass", "every_entry_counted")
+def size_for_len(x, *rest):
+    return [part * len(x) / x.size for part in written_out(x, *rest)]
+
+
+@wrong("backward_pass", "no_brackets")
+def only_the_label_divided(x, y, *rest):
+    return [len(x) * part for part in written_out(x, y / len(x), *rest)]
+
+
+@wrong("backward_pass", "swapped")
+def gradient_handed_over_first(x, y, W1, b1, W2, b2):
+    dlogits, dW2, db2, da, *_ = written_out(x, y, W1, b1, W2, b2)
+    dz = np.tanh(x @ W1 + b1) * (1 - da**2)
+    return dlogits, dW2, db2, da, dz, x.T @ dz, dz.sum(0)

@@ -63,6 +63,28 @@ def one_side_with_a_tiny_step(f, x):
     return np.reshape([(f(x + nudge) - f(x)) / 1e-8 for nudge in nudges], x.shape)
 
 
+@wrong("numerical_gradient", "half_as_steep")
+def one_step_up_and_one_down(f, x):
+    x, slopes = x.astype(float), np.zeros(x.shape)
+    for index in np.ndindex(x.shape):
+        x[index] += 1e-5
+        above = f(x)
+        x[index] -= 1e-5
+        slopes[index] = (above - f(x)) / 2e-5
+    return slopes
+
+
+@wrong("numerical_gradient", "same_point")
+def two_names_for_one_array(f, x):
+    slopes = np.zeros(x.shape)
+    for index in np.ndindex(x.shape):
+        up = down = x.astype(float)
+        up[index] += 1e-5
+        down[index] -= 1e-5
+        slopes[index] = (f(up) - f(down)) / 2e-5
+    return slopes
+
+
 wrong("numerical_gradient", "all_at_once")(lambda f, x: (f(x + 1e-5) - f(x - 1e-5)) / 2e-5)
 
 norm = np.linalg.norm
@@ -79,5 +101,16 @@ def without_numpy(a, b):
 
 wrong("relative_error", "zero_by_zero")(lambda a, b: norm(a - b) / (norm(a) + norm(b)))
 wrong("relative_error", "padded")(lambda a, b: norm(a - b) / (norm(a) + norm(b) + 1e-8))
-wrong("relative_error")(lambda a, b: norm(a - b) / norm(a) + norm(b))
+wrong("relative_error", "no_brackets")(lambda a, b: norm(a - b) / norm(a) + norm(b))
 wrong("relative_error")(lambda a, b: np.max(abs(a - b) / (abs(a) + abs(b))))
+
+
+def zero_when(test):
+    return lambda a, b: 0 if test(a, b) else norm(a - b) / (norm(a) + norm(b))
+
+
+wrong("relative_error", "either_zero")(zero_when(lambda a, b: norm(a) == 0 or norm(b) == 0))
+wrong("relative_error")(zero_when(lambda a, b: norm(a) == 0))
+wrong("relative_error")(zero_when(lambda a, b: norm(b) == 0))
+wrong("relative_error")(zero_when(lambda a, b: a.sum() == 0 and b.sum() == 0))
+wrong("relative_error")(zero_when(lambda a, b: a.all() == 0 and b.all() == 0))

@@ -11,6 +11,7 @@ right("gradient_norms")(lambda gradients: [math.hypot(*g.flat) for g in gradient
 right("gradient_norms")(lambda gradients: tuple((g * g).sum() ** 0.5 for g in gradients))
 wrong("gradient_norms", "sizes_added")(lambda gs: [np.sqrt(g**2).sum() for g in gs])
 wrong("gradient_norms", "entries_cancel")(lambda gs: [np.sqrt(g.sum() ** 2) for g in gs])
+wrong("gradient_norms", "column_by_column")(lambda gs: [sum(g * g) ** 0.5 for g in gs])
 wrong("gradient_norms")(lambda gs: [norm(g) for g in reversed(gs)])
 
 right("count_dead")(lambda a: int((a == 0).all(axis=0).sum()))
@@ -18,7 +19,7 @@ right("count_dead")(lambda a: len([column for column in a.T if max(column) == 0]
 right("count_dead")(lambda a: a.shape[1] - np.count_nonzero(a.mean(axis=0)))
 wrong("count_dead", "silent_examples")(lambda a: np.sum(a.max(axis=1) == 0))
 wrong("count_dead", "ever_silent")(lambda a: np.sum(a.min(axis=0) == 0))
-wrong("count_dead")(lambda a: a.sum(axis=0) == 0)
+wrong("count_dead", "not_counted")(lambda a: (a == 0).all(axis=0))
 
 right("clip_gradient")(lambda g, longest: g * longest / max(norm(g), longest))
 right("clip_gradient")(lambda g, longest: g / norm(g) * longest if norm(g) > longest else g.copy())
