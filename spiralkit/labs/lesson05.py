@@ -26,14 +26,15 @@ from spiralkit.plots.wiring import Wiring
 REACH = 1.5  # Every puzzle fits within this distance of the middle, across and up.
 
 
-def enlarged(data: Dataset, factor: float) -> Dataset:
+def as_puzzle(data: Dataset, factor: float = 1) -> Dataset:
+    """Enlarge the points, and drop their names so that one legend suits every puzzle."""
     return Dataset(factor * data.x, data.y)
 
 
 PUZZLES = {
-    "switches": enlarged(switches(), 1),
-    "ring": enlarged(circle(points=50, noise=0.03), 1.3),
-    "spiral": enlarged(spiral(2, points=50, noise=0.1, sweep=6), 1.3),
+    "switches": as_puzzle(switches()),
+    "ring": as_puzzle(circle(points=50, noise=0.03), 1.3),
+    "spiral": as_puzzle(spiral(2, points=50, noise=0.1, sweep=6), 1.3),
 }
 
 

@@ -203,8 +203,10 @@ class Walk(Model):
 
     @property
     def message(self) -> str:  # type: ignore[override]
-        last = self.done == len(self.working.stages)
-        return self.sums()[2] + " That is every gradient. Next takes a step." * last
+        _, _, remark = self.sums()
+        if self.done < len(self.working.stages):
+            return remark
+        return f"{remark} That is every gradient. Next takes a step."
 
     def readouts(self) -> dict[str, str]:
         symbols, figures, _ = self.sums()

@@ -123,12 +123,13 @@ CHARGES = {
     "7: mean for sum": "That would shrink b1's slopes, and touch nothing else.",
 }
 # Spoilers: the answers to the hunt.
-SUSPECTS = dict(
-    zip(
-        "ABCDE",
-        ["7: mean for sum", "4: W2 moved first", "1: a stray 2", "innocent", "5: tanh twice"],
-    )
-)
+SUSPECTS = {
+    "A": "7: mean for sum",
+    "B": "4: W2 moved first",
+    "C": "1: a stray 2",
+    "D": "innocent",
+    "E": "5: tanh twice",
+}
 
 
 def forward(parameters: Array, x: Array) -> tuple[Array, Array]:
@@ -179,6 +180,9 @@ class Hunt(Model):
         self.errors = {n: compare(self.claimed[at], self.measured[at]) for n, at in PARTS.items()}
         known = self.closed.get(self.suspect)
         self.message = known or "Read the evidence, choose a verdict, and press Give verdict."
+
+    def losses(self) -> dict[str, tuple[Any, Any]]:
+        return {"loss": (range(301), self.alibis[self.suspect])}
 
     def judge(self) -> None:
         if self.charge == SUSPECTS[self.suspect]:
@@ -240,10 +244,7 @@ def bug_hunt(
         Borrowed(lesson07.numerical_gradient, numerical_gradient),
         Borrowed(lesson07.relative_error, relative_error),
     )
-    training = Lines(
-        lambda hunt: {"loss": (range(301), hunt.alibis[hunt.suspect])},
-        *("The alibi: its loss", "epoch", "", (0, 300), (0, 1)),
-    )
+    training = Lines(Hunt.losses, "The alibi: its loss", "epoch", "", (0, 300), (0, 1))
     controls: list[Control] = [
         Menu("suspect", "Suspect", list(SUSPECTS)),
         Steps("rate", "Rate in the check", [0, 0.01, 0.1, 0.3, 1]),

@@ -70,7 +70,7 @@ def test_every_point_is_drawn_on_the_side_of_the_cut_that_the_network_chose(widt
     )
 
 
-@pytest.mark.parametrize(("depth", "winners"), [(1, range(1)), (3, range(2, 10))])
+@pytest.mark.parametrize(("depth", "winners"), [(1, range(1)), (3, range(3, 8))])
 def test_the_goal_is_met_by_going_deeper_and_only_from_some_starts(depth, winners):
     met = 0
     for seed in range(10):

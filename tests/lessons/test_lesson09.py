@@ -11,7 +11,7 @@ every_seed = pytest.mark.parametrize("seed", range(3))
 
 def deep(**settings):
     model = sk.labs.gradient_flow().model
-    for name, value in (settings | {"depth": 20}).items():
+    for name, value in ({"depth": 20} | settings).items():
         model.set(name, value)
     return model
 
@@ -24,6 +24,12 @@ def test_the_sigmoid_starves_the_first_layers(seed):
 
 
 @every_seed
+def test_the_first_layer_drops_further(seed):
+    first, second, *_ = deep(seed=seed).norms
+    assert first / second < 0.1
+
+
+@every_seed
 def test_tanh_is_level_and_then_explodes(seed):
     level = deep(seed=seed, activation="tanh").norms
     assert level.max() / level.min() < 5
@@ -33,8 +39,9 @@ def test_tanh_is_level_and_then_explodes(seed):
 
 @every_seed
 def test_relus_bars_move_together(seed):
-    low, high = (deep(seed=seed, activation="relu", scale=scale).norms for scale in (0.5, 3))
-    assert low.max() < 1e-8 and high.min() > 1e4
+    settings = {"seed": seed, "depth": 15, "activation": "relu"}
+    low, high = (deep(**settings, scale=scale).norms for scale in (0.5, 3))
+    assert low.max() < 1e-6 and high.min() > 1e3
     assert all(norms.max() / norms.min() < 10 for norms in (low, high))
 
 
@@ -44,6 +51,11 @@ def test_the_goal_is_met_only_near_the_root_of_two(seed):
     model = deep(seed=seed, activation="relu")
     good = [scale for scale in scales if model.set("scale", scale) or model.goal_met()]
     assert good and 1.3 <= min(good) <= max(good) <= 1.7
+
+
+def test_sliding_past_the_root_of_two_in_experiment_3_does_not_win_the_goal():
+    model = deep(depth=15, activation="relu", scale=1.4)
+    assert model.healthy().all() and not model.goal_met()
 
 
 def test_the_dials_reach_the_goal():
