@@ -41,6 +41,7 @@ def rounded_down(a: float, b: float) -> float:
         {"x": np.array([[1.0, 10.0], [3.0, 30.0]])},
         {"x": np.array([[0.0, 4.0], [1.0, -2.0], [5.0, 1.0]])},
         {"x": np.array([[1.0, 2.0, 9.0], [2.0, 6.0, -1.0]])},
+        {"x": np.array([[2, 1], [0, 4], [3, 2]])},
     ],
     hints=[
         "There are two steps: find the mean of each column, then take those means from every row.",
@@ -81,6 +82,23 @@ def subtracted_backwards(x: Array) -> Array:
     return x.mean(axis=0) - x
 
 
+WHOLE_NUMBERS = (
+    "An array of whole numbers cannot hold fractions, and nor can a copy of it. Do not write into "
+    "one: a plain `-` makes a new array, which can."
+)
+
+
+@centred.mistake(WHOLE_NUMBERS)
+def fractions_lost(x: Array) -> Array:
+    return centred(x).astype(x.dtype)
+
+
+@centred.mistake(WHOLE_NUMBERS)
+def fractions_refused(x: Array) -> Array:
+    x -= x.mean(axis=0)
+    return x
+
+
 @sheet.exercise(
     cases=[
         {
@@ -114,6 +132,11 @@ def stretch_and_turn(x: Array, stretch: Array, turn: Array) -> Array:
 @stretch_and_turn.mistake("You turned first and stretched afterwards. The order matters.")
 def turned_first(x: Array, stretch: Array, turn: Array) -> Array:
     return (x @ turn) * stretch
+
+
+@stretch_and_turn.mistake("The points are turned, but not stretched. Turn the stretched ones.")
+def not_stretched(x: Array, stretch: Array, turn: Array) -> Array:
+    return x @ turn
 
 
 @stretch_and_turn.mistake("`*` never adds anything up. To multiply by a matrix, use `@`.")

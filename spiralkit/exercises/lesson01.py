@@ -22,8 +22,8 @@ ALL_SORTED = sheet.goal("all_sorted", "put all 60 peaches on the correct side of
     hints=[
         "There are three steps: multiply each input by its own weight, add up those products, and "
         "add the bias.",
-        "`x * w` does all the multiplying at once, however many inputs there are. Lesson 00 has "
-        "two ways to get from there to a total.",
+        "`x * w` does all the multiplying at once, however many inputs there are. What adds up "
+        "the entries of an array?",
         "`@` multiplies and adds up in one go. The bias comes after that, once.",
     ],
 )
@@ -68,8 +68,7 @@ def totals_multiplied(x: Array, w: Array, b: float) -> float:
     ],
     hints=[
         "You need no loop. Arithmetic on an array works on every entry.",
-        "`math.exp` takes one number at a time. NumPy has a function of the same name that takes "
-        "a whole array.",
+        "The cell that squashed four scores has the formula. It needs `np.exp` for `math.exp`.",
         "Mind the brackets: the 1 on top is divided by the whole of `1 + np.exp(...)`.",
     ],
 )
@@ -99,6 +98,16 @@ def one_number_only(z: Array) -> float:
 @sigmoid.mistake("The bottom of your fraction subtracts. It should be 1 plus a positive number.")
 def minus_for_plus(z: Array) -> Array:
     return 1 / (1 - np.exp(-z))
+
+
+@sigmoid.mistake("Very close, but 2.718 is only roughly e. `np.exp` has all of its digits.")
+def rounded_e(z: Array) -> Array:
+    return 1 / (1 + 2.718**-z)
+
+
+@sigmoid.mistake("A loop suits a flat array, but not one number or a table. `np.exp` needs none.")
+def flat_arrays_only(z: Array) -> list[float]:
+    return [1 / (1 + math.exp(-score)) for score in z]
 
 
 @sheet.exercise(
@@ -137,9 +146,19 @@ def bias_left_out(x: Array, w: Array, b: float) -> Array:
     return sigmoid(x @ w)
 
 
+@neuron.mistake("The bias counts backwards. In `-z`, the minus sign covers the whole score.")
+def bias_backwards(x: Array, w: Array, b: float) -> Array:
+    return sigmoid(x @ w - b)
+
+
 @neuron.mistake("You added down the columns, which mixes the examples. Each row needs its total.")
 def down_the_columns(x: Array, w: Array, b: float) -> Array:
     return sigmoid(w @ x + b)
+
+
+@neuron.mistake("`axis=0` gives a total for each column. You want one for each row.")
+def wrong_axis(x: Array, w: Array, b: float) -> Array:
+    return sigmoid((x * w).sum(axis=0) + b)
 
 
 @neuron.mistake("You added every row into one total. Each example needs a score of its own.")

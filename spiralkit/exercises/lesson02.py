@@ -33,6 +33,11 @@ def one_decision(z: Array) -> Array | int:
     return z if z > 0 else 0
 
 
+@relu.mistake("A loop over a table gets whole rows. A NumPy function reaches every entry.")
+def flat_arrays_only(z: Array) -> list[float]:
+    return [max(score, 0) for score in z]
+
+
 @relu.mistake("`np.max` finds an array's largest entry. `np.maximum` compares entry by entry.")
 def max_for_maximum(z: Array) -> Array:
     return np.max(z, 0)
@@ -53,11 +58,20 @@ def sign_dropped(z: Array) -> Array:
     return np.abs(z)
 
 
+def either_side(slopes: Array, z: Array) -> dict[str, Array]:
+    """At the corner, count the slope on the right as the one on the left."""
+    slopes = np.array(slopes, dtype=float)
+    slopes[(z == 0) & np.isclose(slopes, 1)] = 0.1
+    return {"the slopes": slopes}
+
+
 @sheet.exercise(
     cases=[
         {"z": np.array([3.0])},
         {"z": np.array([-2.0, 0.5, 3.0])},
         {"z": np.array([[-0.05, 0.05, 40.0], [2.5, -7.0, -1.0]])},
+        {"z": np.array([-1.0, 0.0, 1.0])},
+        {"z": np.array([-4, 2])},
     ],
     hints=[
         "Leaky ReLU is two straight lines, so there are only two slopes. If `z` rises by 1, how "
@@ -65,6 +79,7 @@ def sign_dropped(z: Array) -> Array:
         "The slope is 1 where `z` is positive, and 0.1 elsewhere. `np.where` chooses between two "
         "values, entry by entry.",
     ],
+    summary=either_side,
 )
 def leaky_relu_slope(z: Array) -> Array:
     """Return leaky ReLU's slope at each score in z, in an array of the same shape.
@@ -99,6 +114,19 @@ def sides_swapped(z: Array) -> Array:
     return np.where(z > 0, 0.1, 1.0)
 
 
+@leaky_relu_slope.mistake("On the right, that is the line's height. How steep is it there?")
+def height_on_the_right(z: Array) -> Array:
+    return np.where(z > 0, z, 0.1)
+
+
+@leaky_relu_slope.mistake(
+    "An array made like `z` holds only whole numbers if `z` does, so your 0.1 became 0. "
+    "`np.where` makes one that can hold it."
+)
+def fractions_lost(z: Array) -> Array:
+    return leaky_relu_slope(z).astype(z.dtype)
+
+
 @sheet.exercise(
     cases=[
         {"a": np.array([0.5])},
@@ -131,6 +159,11 @@ def sigmoids_rule(a: Array) -> Array:
 @tanh_slope.mistake("Square `a` alone, and then subtract. You squared after subtracting.")
 def squared_too_late(a: Array) -> Array:
     return (1 - a) ** 2
+
+
+@tanh_slope.mistake("That doubles `a`. To square it, write `a ** 2` or `a * a`.")
+def doubled(a: Array) -> Array:
+    return 1 - a * 2
 
 
 @tanh_slope.mistake("That is how far the slope falls short of 1. One more step gives the slope.")

@@ -42,7 +42,7 @@ def squared_error(predictions: Array, y: Array) -> float:
 
 @squared_error.mistake(
     "A column minus a flat array broadcasts into a square table, so every prediction was compared "
-    "with every target. Flatten the predictions first."
+    "with every target. Subtract from what `predictions.ravel()` hands back."
 )
 def every_pair(predictions: Array, y: Array) -> float:
     return np.mean((predictions - y) ** 2)
@@ -54,6 +54,7 @@ def every_pair(predictions: Array, y: Array) -> float:
     not_squared="The errors are not squared, so one too high and one too low cancel out.",
     size_for_square="You dropped the signs without squaring. That is a loss, but not this one.",
     halved="That is half the loss. Some books put a ½ in front, but this course does not.",
+    not_averaged="Those are the examples' own squared errors. Return their mean.",
 )
 def faulty_loss(fault: str, predictions: Array, y: Array) -> float:
     errors = predictions.ravel() - y
@@ -63,6 +64,7 @@ def faulty_loss(fault: str, predictions: Array, y: Array) -> float:
         "not_squared": np.mean(errors),
         "size_for_square": np.mean(np.abs(errors)),
         "halved": np.mean(errors**2) / 2,
+        "not_averaged": errors**2,
     }[fault]
 
 
@@ -98,6 +100,10 @@ def line_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]
     averaged_too_soon="Multiply each error by its own `x` first, and take the mean afterwards.",
     bias_forgotten="Your predictions leave out the bias.",
     swapped="Those are the right numbers in the wrong order. Return `dw` first.",
+    dw_summed="`db` is right, but `dw` is a total over the examples. Make it a mean.",
+    db_halved="`dw` is right, but `db` has lost its 2. Its chain ends in the same square.",
+    db_times_b="`db` has a `b` too many. A nudge to `b` moves a prediction just as far, whatever "
+    "`b` is.",
 )
 def faulty_gradient(fault: str, x: Array, y: Array, w: float, b: float) -> tuple[Array, Array]:
     slopes = 2 * (w * x + b * (fault != "bias_forgotten") - y)
@@ -109,6 +115,9 @@ def faulty_gradient(fault: str, x: Array, y: Array, w: float, b: float) -> tuple
         "x_in_both": (dw, dw),
         "averaged_too_soon": (db * x.mean(), db),
         "swapped": (db, dw),
+        "dw_summed": (dw * len(x), db),
+        "db_halved": (dw, db / 2),
+        "db_times_b": (dw, db * b),
     }.get(fault, (dw * times.get(fault, 1), db * times.get(fault, 1)))
 
 
@@ -132,9 +141,12 @@ def descent_step(x: Array, y: Array, w: float, b: float, rate: float) -> tuple[f
 
 
 @descent_step.faults(
-    uphill="You are walking uphill. The gradient points towards more loss, so subtract it.",
+    uphill="You are walking uphill. The gradient points towards more loss, so subtract it. "
+    "If you did, check your `line_gradient`.",
     no_rate="The learning rate is missing. It multiplies each slope.",
     bias_stays="`w` moves, but `b` stays where it was. Both take a step.",
+    one_slope="`b` moves by the slope for `w`. Each parameter has a slope of its own.",
+    fixed_rate="Your rate is always 0.1. Use the `rate` that you are given.",
     only_the_change="That is how far to move. Return where `w` and `b` end up.",
     moved_too_soon="You moved `w`, and then measured the slope for `b` from the new place. "
     "Get both slopes before either moves.",
@@ -148,6 +160,8 @@ def faulty_descent(
         "uphill": (w + rate * dw, b + rate * db),
         "no_rate": (w - dw, b - db),
         "bias_stays": (moved, b),
+        "one_slope": (moved, b - rate * dw),
+        "fixed_rate": (w - 0.1 * dw, b - 0.1 * db),
         "only_the_change": (-rate * dw, -rate * db),
         "moved_too_soon": (moved, b - rate * line_gradient(x, y, moved, b)[1]),
     }[fault]

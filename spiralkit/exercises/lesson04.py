@@ -15,6 +15,7 @@ sheet = Worksheet(4)
         {"logits": np.array([2.0, -1.0, -3.0]), "y": np.array([1, 0, 1])},
         {"logits": np.array([0.2, 0.4, -0.3, -2.0]), "y": np.array([1, 1, 0, 0])},
         {"logits": np.array([0.0, 5.0, 1.5, -0.1, 3.0]), "y": np.array([0, 0, 1, 1, 0])},
+        {"logits": np.array([2.0]), "y": np.array([1])},
     ],
     hints=[
         "First turn each logit into a verdict. Then compare the verdicts with the labels.",
@@ -48,6 +49,11 @@ def faulty_accuracy(fault: str, logits: Array, y: Array) -> float:
     return share * {"count_for_share": len(y), "percentage": 100}.get(fault, 1)
 
 
+@binary_accuracy.mistake("Python reads `a > 0 == b` as two questions. Put brackets round `a > 0`.")
+def no_brackets(logits: Array, y: Array) -> float:
+    return np.mean(logits > 0 == y)  # type: ignore[call-overload]
+
+
 @sheet.exercise(
     cases=[
         {"logits": np.array([1.3]), "y": np.array([1])},
@@ -77,10 +83,12 @@ def binary_cross_entropy(logits: Array, y: Array) -> float:
     labels_swapped="Your loss is large when the neuron is right. Are the two signs swapped?",
     all_labelled_one="You score every example as if its label were 1. A label of 0 has the other "
     "formula.",
+    all_labelled_zero="You score every example as if its label were 0. A label of 1 has the other "
+    "formula.",
     zeros_skipped="Examples labelled 0 add nothing to your loss, so the neuron could win by always "
     "saying 1. They need a formula too.",
-    negative="Your loss is negative. The logarithm of a probability is below 0, and a minus sign "
-    "turns it into a surprise.",
+    negative="Your loss is negative. `np.log` of a probability needs a minus sign in front, but "
+    "`np.logaddexp(0, t)` is the surprise already, and needs none.",
     sum_for_mean="That is the total. The loss is the mean, so that more examples do not raise it.",
     sigmoid_first="You gave probabilities to a formula that wants logits. It has the sigmoid built "
     "in already.",
@@ -93,7 +101,8 @@ def binary_cross_entropy(logits: Array, y: Array) -> float:
 def faulty_loss(fault: str, logits: Array, y: Array) -> float:
     p = 1 / (1 + np.exp(-logits))
     z = {"sigmoid_first": p, "labels_swapped": -logits}.get(fault, logits)
-    powers = np.where((y == 1) | (fault == "all_labelled_one"), -z, z)
+    labels = {"all_labelled_one": 1, "all_labelled_zero": 0}.get(fault, y)
+    powers = np.where(labels == 1, -z, z)
     losses = {
         "through_probability": -np.log(np.where(y == 1, p, 1 - p)),
         "power_too_large": np.log(1 + np.exp(powers)),
@@ -154,16 +163,31 @@ def neuron_gradient(x: Array, y: Array, w: Array, b: float) -> tuple[Array, floa
     slope_left_in="You multiplied by the sigmoid's slope. It is in `p - y` already, where it "
     "cancelled against the loss's slope.",
     bias_left_out="Your `p` leaves out the bias.",
+    bias_backwards="The bias counts backwards. In `-z`, the minus sign covers the whole score.",
     not_transposed="`x @ ...` totals along each example's row. A weight's gradient totals down its "
     "input's column, so turn `x` on its side first.",
+    along_the_rows="`*` lays a flat array along each row of `x`, but `p - y` has one number for "
+    "each row. Multiply it by one column of `x` at a time, or use `@`.",
+    averaged_too_soon="Multiply each example's `p - y` by its own inputs first, and take the mean "
+    "afterwards.",
+    one_number="`dw` is a single number, but each weight needs its own. `@` has added up the "
+    "examples already, so divide by how many there are.",
+    doubled="Both are twice what they should be. The 2 came from a square, and this loss has none.",
 )
 def faulty_gradient(fault: str, x: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
-    z = x @ w + (0 if fault == "bias_left_out" else b)
+    z = x @ w + {"bias_left_out": 0, "bias_backwards": -b}.get(fault, b)
     p, n = z if fault == "no_sigmoid" else 1 / (1 + np.exp(-z)), len(x)
-    factors = {"flipped_sign": -1, "sum_for_mean": n, "slope_left_in": p * (1 - p)}
+    factors = {"flipped_sign": -1, "sum_for_mean": n, "doubled": 2, "slope_left_in": p * (1 - p)}
     dz = (p - y) / n * factors.get(fault, 1)
+    if fault == "along_the_rows":
+        return (x * dz).sum(axis=0), dz.sum()
     dw, db = (x if fault == "not_transposed" else x.T) @ dz, dz.sum()
-    return dw * n if fault == "weights_summed" else dw, db * n if fault == "bias_summed" else db
+    return {
+        "weights_summed": (dw * n, db),
+        "bias_summed": (dw, db * n),
+        "averaged_too_soon": (db * x.mean(axis=0), db),
+        "one_number": (np.mean(dw * n), db),
+    }.get(fault, (dw, db))
 
 
 sheet.question(

@@ -56,9 +56,8 @@ class HandSet(Model):
 
     def next_peach(self) -> None:
         self.visits += 1
-        self.move_star(
-            *self.train.x[self.visits * 31 % len(self.train)]
-        )  # ripe, then not, by turns
+        row = self.visits * 31 % len(self.train)  # ripe, then not, by turns
+        self.move_star(*self.train.x[row])
 
     def move_star(self, x1: float, x2: float) -> None:
         # Tenths times tenths are hundredths, so the sum on show adds up exactly.

@@ -22,3 +22,19 @@ right("stretch_and_turn")(lambda x, stretch, turn: [turn.T @ (row * stretch) for
 wrong("stretch_and_turn", "turned_first")(lambda x, stretch, turn: x @ turn * stretch)
 wrong("stretch_and_turn", "turned_backwards")(lambda x, s, turn: [turn @ (row * s) for row in x])
 wrong("stretch_and_turn")(lambda x, stretch, turn: (x + stretch) @ turn)
+wrong("stretch_and_turn", "not_stretched")(lambda x, stretch, turn: np.dot(x, turn))
+
+
+@wrong("centred", "fractions_lost")
+def into_a_copy(x):
+    moved = x.copy()
+    for column in range(x.shape[1]):
+        moved[:, column] = x[:, column] - x[:, column].mean()
+    return moved
+
+
+@wrong("centred", "fractions_refused")
+def from_a_copy(x):
+    moved = x.copy()
+    moved -= np.mean(x, 0)
+    return moved

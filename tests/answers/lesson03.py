@@ -59,3 +59,8 @@ right("descent_step")(
 )
 wrong("descent_step", "uphill")(lambda x, y, w, b, rate: one_at_a_time(x, y, w, b, -rate))
 wrong("descent_step")(lambda x, y, w, b, rate: rate * np.subtract((w, b), with_a_loop(x, y, w, b)))
+wrong("descent_step", "fixed_rate")(lambda x, y, w, b, rate: one_at_a_time(x, y, w, b, 0.1))
+wrong("squared_error", "not_averaged")(lambda p, y: np.square(y - p.ravel()))
+wrong("line_gradient", "dw_summed")(
+    lambda x, y, w, b: (np.mean(2 * (w * x + b - y) @ x), np.mean(2 * (w * x + b - y)))
+)

@@ -14,7 +14,7 @@ right("binary_accuracy")(lambda z, y: 1 - np.abs(np.where(z > 0, 1, 0) - y).mean
 right("binary_accuracy")(lambda z, y: ((squash(z) > 0.5) == y).sum() / len(z))
 wrong("binary_accuracy", "cut_at_half")(lambda z, y: (np.where(z > 0.5, 1, 0) == y).mean())
 wrong("binary_accuracy", "share_wrong")(lambda z, y: np.abs((z > 0) - y).mean())
-wrong("binary_accuracy")(lambda z, y: np.mean(z > 0 == y))
+wrong("binary_accuracy", "no_brackets")(lambda z, y: np.mean(z > 0 == y))
 
 
 @right("binary_cross_entropy")
@@ -41,6 +41,7 @@ right("binary_cross_entropy")(
     lambda z, y: np.mean(y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z))
 )
 wrong("binary_cross_entropy", "all_labelled_one")(lambda z, y: np.logaddexp(0, -z).mean())
+wrong("binary_cross_entropy", "all_labelled_zero")(lambda z, y: np.logaddexp(0, z).mean())
 wrong("binary_cross_entropy")(lambda z, y: np.logaddexp(0, -y * z).mean())
 
 
@@ -66,4 +67,12 @@ def errors(x, y, w, b):
 right("neuron_gradient")(lambda x, *a: (errors(x, *a) @ x / len(x), errors(x, *a).mean()))
 wrong("neuron_gradient", "weights_summed")(lambda x, *a: (errors(x, *a) @ x, errors(x, *a).mean()))
 wrong("neuron_gradient")(lambda x, *a: (np.mean(errors(x, *a) * x), errors(x, *a).mean()))
-wrong("neuron_gradient")(lambda x, *a: (errors(x, *a).mean() * x.mean(0), errors(x, *a).mean()))
+wrong("neuron_gradient", "averaged_too_soon")(
+    lambda x, *a: (errors(x, *a).mean() * x.mean(0), errors(x, *a).mean())
+)
+wrong("neuron_gradient", "along_the_rows")(
+    lambda x, *a: (np.mean(errors(x, *a) * x, axis=0), errors(x, *a).mean())
+)
+wrong("neuron_gradient", "one_number")(
+    lambda x, *a: (np.mean(x.T @ errors(x, *a)), errors(x, *a).mean())
+)
