@@ -75,6 +75,7 @@ WIDE = np.array([[2.0, 1.0, 0.0], [-1.0, 0.5, 3.0]])
         {"logits": WIDE},
         {"logits": np.array([[0.0, 0.0, 1.0, -2.0]])},
         {"logits": FAR_APART},
+        {"logits": FAR_APART[1:]},
         {"logits": np.array([[1000.0, 0.0, -1000.0]])},
     ],
     hints=[
@@ -88,13 +89,14 @@ def softmax(logits: Array) -> Array:
     """Turn each row of logits into probabilities that add up to 1.
 
     logits has shape (examples, classes), and so does the result.
-    It must work for logits as large as 1000 and as small as -1000.
+    It must work for logits as large as 1000 and as small as -1000. Leave logits unchanged.
     """
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return powers / powers.sum(axis=1, keepdims=True)
 
 
 COLUMNS = "Your rows don't sum to 1 but your columns do. Which axis holds the classes?"
+TABLE = "Your whole table shares one total. Each example has a pie of its own, so add up each row."
 KEEPDIMS = (
     "Each row's {0} has ended up beside a column, not beside its row. "
     "What does `keepdims=True` do to the shape of `.{1}(axis=1)`?"
@@ -108,7 +110,14 @@ KEEPDIMS = (
     "powers that are all 0. Each row needs its own largest.",
     down_columns=COLUMNS,
     totals_down_columns=COLUMNS,
-    one_total="Your whole table sums to 1. Each example has a pie of its own, so each row should.",
+    one_total=TABLE,
+    rows_shifted_one_total=TABLE,
+    mean_taken_off="Taking off the mean can still leave a logit large enough to overflow. Only "
+    "the largest brings them all down to 0 or below.",
+    smallest_taken_off="Taking off the smallest logit leaves the others above 0, where they can "
+    "overflow. Take off the largest.",
+    top_only_shifted="You took off the largest on top of the fraction, but not in the total. "
+    "Use the same powers in both.",
     no_keepdims=KEEPDIMS.format("largest logit and total", "sum"),
     total_not_kept=KEEPDIMS.format("total", "sum"),
     unshifted_and_not_kept=KEEPDIMS.format("total", "sum"),
@@ -128,11 +137,15 @@ def faulty_softmax(fault: str, logits: Array) -> Array:
         return logits / logits.sum(axis=1, keepdims=True)
     if fault == "unshifted_and_not_kept":
         return np.exp(logits) / np.exp(logits).sum(axis=1)
+    if fault == "top_only_shifted":
+        return softmax(logits) / np.exp(logits.max(axis=1, keepdims=True))
+    pick: Any = {"mean_taken_off": np.mean, "smallest_taken_off": np.min}.get(fault, np.max)
     axes = {"one_maximum": None, "down_columns": 0, "largest_down_columns": 0, "one_total": None}
     kept = fault not in ("no_keepdims", "largest_not_kept")
-    largest = 0 if fault == "overflows" else logits.max(axes.get(fault, 1), keepdims=kept)
+    largest = 0 if fault == "overflows" else pick(logits, axes.get(fault, 1), keepdims=kept)
     powers = np.exp(logits - largest)
-    axes = {"down_columns": 0, "totals_down_columns": 0, "one_total": None}
+    axes = {"down_columns": 0, "totals_down_columns": 0}
+    axes |= {"one_total": None, "rows_shifted_one_total": None}
     kept = fault not in ("no_keepdims", "total_not_kept")
     return powers / (1 if fault == "not_divided" else powers.sum(axes.get(fault, 1), keepdims=kept))
 
@@ -163,6 +176,7 @@ def softmax_cross_entropy(logits: Array, y: Array) -> float:
 
     logits and y both have shape (examples, classes). The rows of y are one-hot.
     It must be right even if the true class's logit is 1000 below another.
+    Leave the arguments unchanged.
     """
     shifted = logits - logits.max(axis=1, keepdims=True)
     totals = np.exp(shifted).sum(axis=1)
@@ -170,7 +184,17 @@ def softmax_cross_entropy(logits: Array, y: Array) -> float:
     return np.mean(np.log(totals) - true_logits)
 
 
+# The tiny numbers that people use to keep a probability away from 0.
+FLOORS = {f"floor_at_{places}_places": 10.0**-places for places in range(7, 17)}
+
+
 @softmax_cross_entropy.faults(
+    **dict.fromkeys(
+        FLOORS,
+        "Your tiny number keeps the logarithm from 0, but it also puts a ceiling on the loss. Use "
+        "the form that needs no probability: ln(total) − logit.",
+    ),
+    one_total=TABLE,
     log_of_zero="You found the probabilities and then took their logarithm. A tiny one rounds to "
     "0, and ln 0 is minus infinity. Use the form that needs no probability: ln(total) − logit.",
     overflows="That is right for small logits, but `np.exp(1000)` overflows. Take each row's "
@@ -188,13 +212,13 @@ def softmax_cross_entropy(logits: Array, y: Array) -> float:
     not_averaged="That is one loss for each example. Return their mean.",
 )
 def faulty_loss(fault: str, logits: Array, y: Array) -> Any:
-    if fault == "log_of_zero":
-        return -np.log((softmax(logits) * y).sum(axis=1)).mean()
+    if fault == "log_of_zero" or fault in FLOORS:
+        return -np.log((softmax(logits) * y).sum(axis=1).clip(FLOORS.get(fault, 0))).mean()
     logits = softmax(logits) if fault == "softmax_twice" else logits
     shifts = {"overflows": 0, "one_maximum": logits.max()}
     shifted = logits - shifts.get(fault, logits.max(axis=1, keepdims=True))
     true_logits = ((logits if fault == "half_shifted" else shifted) * y).sum(axis=1)
-    losses = np.log(np.exp(shifted).sum(axis=1)) - true_logits
+    losses = np.log(np.exp(shifted).sum(None if fault == "one_total" else 1)) - true_logits
     counts = {"sum_for_mean": 1, "mean_of_entries": y.size, "flipped_sign": -len(y)}
     return losses if fault == "not_averaged" else losses.sum() / counts.get(fault, len(y))
 

@@ -64,14 +64,20 @@ def shuffled_batches(x: Array, y: Array, size: int, rng: Any) -> Batches:
     return batches
 
 
+CUT_FIRST = (
+    "You cut first and shuffled afterwards, so each batch holds the same neighbours in every "
+    "epoch. Shuffle first."
+)
+
+
 @shuffled_batches.faults(
     pairs_parted="The inputs have been parted from their targets. Draw one order, and use it for "
     "both `x` and `y`.",
     last_dropped="The examples left over at the end are missing. They make one last, short batch.",
     empty_batch="When the size divides exactly, you add a last batch with nothing in it.",
     not_shuffled="The examples are still in their first order. Stir before you taste.",
-    cut_first="You cut first and shuffled afterwards, so each batch holds the same neighbours in "
-    "every epoch. Shuffle first.",
+    cut_first=CUT_FIRST,
+    batches_shuffled=CUT_FIRST,
     with_repeats="Some examples come twice, and so others never come. Shuffle once, and deal every "
     "batch from that one order.",
     size_as_count="You made `size` batches. `size` is the number of examples in each.",
@@ -80,7 +86,8 @@ def shuffled_batches(x: Array, y: Array, size: int, rng: Any) -> Batches:
 )
 def faulty_batches(fault: str, x: Array, y: Array, size: int, rng: Any) -> Batches:
     n = len(x)
-    order = np.arange(n) if fault in ("not_shuffled", "cut_first") else rng.permutation(n)
+    unstirred = fault in ("not_shuffled", "cut_first", "batches_shuffled")
+    order = np.arange(n) if unstirred else rng.permutation(n)
     order = rng.choice(n, n) if fault == "with_repeats" else order
     end = {"last_dropped": n - size + 1, "empty_batch": n + 1, "first_only": 1}.get(fault, n)
     groups = [order[start : start + size] for start in range(0, end, size)]
@@ -88,6 +95,8 @@ def faulty_batches(fault: str, x: Array, y: Array, size: int, rng: Any) -> Batch
         groups = np.array_split(order, size if fault == "size_as_count" else len(groups))
     if fault == "cut_first":
         groups = [group[::-1] for group in groups]
+    if fault == "batches_shuffled":
+        rng.shuffle(groups)
     targets = rng.permutation(y) if fault == "pairs_parted" else y
     return [(x[group], targets[group]) for group in groups]
 
@@ -117,7 +126,7 @@ def mean_gradient(x: Array, dz: Array) -> tuple[Array, Array]:
 
     x is (examples, inputs). dz is (examples, outputs), and each of its rows is the gradient
     of that one example's own loss: nothing has been averaged yet.
-    dW should be (inputs, outputs) and db should be (outputs,).
+    dW should be (inputs, outputs) and db should be (outputs,). Leave x and dz unchanged.
     """
     return x.T @ dz / len(x), dz.mean(axis=0)
 
@@ -133,6 +142,8 @@ def mean_gradient(x: Array, dz: Array) -> tuple[Array, Array]:
     divided_by_columns="You divided by the number of columns. The examples are the rows.",
     biases_along_rows="Your `db` has a number for each example. It needs one for each output. "
     "Which axis holds the examples?",
+    one_bias="Your `db` is the mean of the whole table. Each output has a bias of its own, so give "
+    "`.mean` an axis.",
     transposed="Your `dW` is on its side. It should have the shape of `W`: (inputs, outputs).",
     averaged_first="You averaged `x` and `dz` and then multiplied. Each example's `dz` belongs "
     "with its own `x`: multiply first.",
@@ -144,7 +155,7 @@ def faulty_gradient(fault: str, x: Array, dz: Array) -> tuple[Array, Array]:
     dW = x.T @ dz / (1 if fault == "weights_summed" else count)
     db = dz.sum(axis=0) / {"biases_summed": 1, "biases_divided_twice": n**2}.get(fault, count)
     dW = {"transposed": dW.T, "averaged_first": np.outer(x.mean(axis=0), db)}.get(fault, dW)
-    return dW, dz.mean(axis=1) if fault == "biases_along_rows" else db
+    return dW, {"biases_along_rows": dz.mean(axis=1), "one_bias": dz.mean()}.get(fault, db)
 
 
 sheet.question(

@@ -56,17 +56,27 @@ def momentum_step(
     averaged="That is a running average, as in Adam. Momentum adds the whole gradient.",
     rate_inside="Some books fold the rate into the velocity. Ours is made of gradients alone, "
     "and the rate comes in when `w` moves.",
+    rate_and_minus_inside="Some books fold the rate and the minus sign into the velocity. Ours "
+    "adds up the gradients as they are, and both come in when `w` moves.",
+    no_rate="You moved by the whole velocity. Where does `rate` come into it?",
+    keeps_the_rest="`momentum` is the share that is kept, not the share that is lost.",
+    swapped="Both are right, but in the wrong order. Return `w` first.",
     velocity_not_returned="`w` is right, but you handed back the old velocity. The next step "
     "needs the new one.",
 )
 def faulty_momentum(
     fault: str, w: Array, gradient: Array, velocity: Array, rate: float, momentum: float
 ) -> tuple[Array, Array]:
-    kept = {"never_fades": 1, "always_point_nine": 0.9}.get(fault, momentum)
+    if fault == "rate_and_minus_inside":
+        velocity = momentum * velocity - rate * gradient
+        return w + velocity, velocity
+    if fault == "swapped":
+        return momentum_step(w, gradient, velocity, rate, momentum)[::-1]
+    kept = {"never_fades": 1, "always_point_nine": 0.9, "keeps_the_rest": 1 - momentum}
     added = {"gradient_faded": momentum, "averaged": 1 - momentum, "rate_inside": rate}
-    new = kept * velocity + added.get(fault, 1) * gradient
+    new = kept.get(fault, momentum) * velocity + added.get(fault, 1) * gradient
     moves = {"old_velocity": velocity, "velocity_unused": gradient, "climbs": -new}
-    w = w - (1 if fault == "rate_inside" else rate) * moves.get(fault, new)
+    w = w - (1 if fault in ("rate_inside", "no_rate") else rate) * moves.get(fault, new)
     return w, velocity if fault == "velocity_not_returned" else new
 
 
@@ -116,13 +126,19 @@ def adam_step(
     correction_inverted="You multiplied by the correction. The averages are too small, so divide.",
     only_mean_corrected="You corrected `mean`, but `mean_square` started at 0 as well.",
     only_square_corrected="You corrected `mean_square`, but `mean` started at 0 as well.",
+    one_correction="You corrected both averages with 0.9. `mean_square` keeps 0.999, so it fills "
+    "far more slowly.",
+    old_returned="`w` is right, but you handed back the old averages. The next step needs the "
+    "new ones.",
+    mean_unused="Both averages are right, but `w` moves by the gradient. Use the corrected mean.",
     no_power="Step 1 is right, but the correction should fade as the steps go by. Where does "
     "`step` come into it?",
     step_plus_one="Your correction is one step ahead. `step` is already 1 the first time.",
     corrected_returned="`w` is right, but you handed back the corrected averages, so the next "
     "step would correct them again. Give the corrected ones names of their own.",
     no_root="You divided by the mean square. Its square root is the gradient's typical size.",
-    no_epsilon="A gradient that has always been 0 gives 0 divided by 0. Add 1e-8 to the bottom.",
+    no_epsilon="A gradient that has always been 0 gives 0 divided by 0. Add 1e-8 to the bottom, "
+    "with brackets round the sum.",
     whole_gradient="You added the whole gradient to `mean`, as momentum does. An average that "
     "keeps 0.9 takes in only 0.1.",
     climbs="Your step goes uphill. Step against the mean.",
@@ -130,6 +146,8 @@ def adam_step(
 def faulty_adam(
     fault: str, w: Array, gradient: Array, mean: Array, mean_square: Array, step: int, rate: float
 ) -> tuple[Array, Array, Array]:
+    if fault == "old_returned":
+        return adam_step(w, gradient, mean, mean_square, step, rate)[0], mean, mean_square
     mean = 0.9 * mean + (1 if fault == "whole_gradient" else 0.1) * gradient
     mean_square = 0.999 * mean_square + 0.001 * gradient**2
     step = {"no_power": 1, "step_plus_one": step + 1}.get(fault, step)
@@ -139,8 +157,9 @@ def faulty_adam(
         "correction_inverted": (1 / first, 1 / second),
         "only_mean_corrected": (first, 1),
         "only_square_corrected": (1, second),
+        "one_correction": (first, first),
     }.get(fault, (first, second))
-    corrected = mean / first, mean_square / second
+    corrected = gradient if fault == "mean_unused" else mean / first, mean_square / second
     size = corrected[1] ** (1 if fault == "no_root" else 0.5) + 1e-8 * (fault != "no_epsilon")
     w = w + (rate if fault == "climbs" else -rate) * corrected[0] / size
     return (w, *corrected) if fault == "corrected_returned" else (w, mean, mean_square)

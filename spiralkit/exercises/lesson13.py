@@ -10,7 +10,7 @@ from spiralkit.exercises.worksheet import Worksheet
 sheet = Worksheet(13)
 
 JUST_ENOUGH = sheet.goal(
-    "just_enough", "On 75 points, a validation loss under 0.38 at epoch 1,000 or later."
+    "just_enough", "on 75 points, a validation loss under 0.38 at epoch 1,000 or later."
 )
 
 Pair = tuple[Array, Array]
@@ -28,10 +28,9 @@ def fairness(sets: Any, x: Array, labels: Array, **_: Any) -> dict[str, Any]:
     """What all fair splits have in common, whichever way their shuffles fell."""
     numbers = {tuple(row): number for number, row in enumerate(x)}
     dealt = [[numbers[tuple(row)] for row in rows] for rows, _ in sets]
+    every_row = sorted(sum(dealt, []))
     found: dict[str, Any] = {"the sizes of the three sets": [len(hand) for hand in dealt]}
-    found["whether every example is in exactly one set"] = sorted(sum(dealt, [])) == [
-        *range(len(x))
-    ]
+    found["whether every example is in exactly one set"] = every_row == list(range(len(x)))
     found["whether every row still has its own label"] = all(
         np.array_equal(labels[hand], given) for hand, (_, given) in zip(dealt, sets)
     )
@@ -80,6 +79,9 @@ def three_way_split(
     "test rows in.",
     val_and_test_swapped="The second and third sets have each other's sizes. The order is train, "
     "val, test.",
+    training_last="Your training set comes last. The order is train, val, test.",
+    count_for_end="Your test set is too small. A slice needs the place where it ends, and "
+    "`n_test` is only its length.",
 )
 def faulty_split(fault: str, x: Array, labels: Array, n_val: int, n_test: int, rng: Any) -> Any:
     if fault == "val_and_test_swapped":
@@ -89,7 +91,9 @@ def faulty_split(fault: str, x: Array, labels: Array, n_val: int, n_test: int, r
     test_start = 0 if fault == "sets_overlap" else n_val
     train_start = {"trains_on_everything": 0, "test_left_in_training": n_val}
     train = order[train_start.get(fault, n_val + n_test) :]
-    hands = train, order[:n_val], order[test_start : test_start + n_test]
+    test_end = n_test if fault == "count_for_end" else test_start + n_test
+    val, test = order[:n_val], order[test_start:test_end]
+    hands = (val, test, train) if fault == "training_last" else (train, val, test)
     return [(x[hand], labels[hand]) for hand in hands]
 
 
@@ -129,6 +133,9 @@ def l2_penalty(layers: list[Pair], l2: float) -> float:
     first_layer_only="Only the first layer is counted. Is `return` inside your loop?",
     last_layer_only="Only the last layer is counted. Does your loop add to the total, or "
     "replace it?",
+    norms_not_squared="A norm ends with a square root. The penalty is the sum of the squares, "
+    "with no root.",
+    no_strength="The strength is missing. It is the argument `l2`: the letter L, then a 2.",
     sizes_not_squares="You added up the weights' sizes. That is a different guard, called L1. "
     "L2 squares them.",
 )
@@ -140,10 +147,11 @@ def faulty_penalty(fault: str, layers: list[Pair], l2: float) -> float:
             "squares_the_sum": np.sum(W) ** 2,
             "mean_for_sum": np.mean(W**2),
             "sizes_not_squares": np.sum(np.abs(W)),
+            "norms_not_squared": np.linalg.norm(W),
         }.get(fault, np.sum(W**2))
 
     counted = {"first_layer_only": layers[:1], "last_layer_only": layers[-1:]}.get(fault, layers)
-    return l2 / 2 * sum(fine(W, b) for W, b in counted)
+    return (1 if fault == "no_strength" else l2) / 2 * sum(fine(W, b) for W, b in counted)
 
 
 def gradient_case(layer: Pair, l2: float) -> dict[str, Any]:

@@ -31,10 +31,15 @@ wrong("softmax", "one_total")(lambda z: np.exp(z) / np.exp(z).sum())
 wrong("softmax", "unshifted_and_not_kept")(lambda z: np.exp(z) / np.exp(z).sum(axis=1))
 
 
-@wrong("softmax")
-def shifts_by_the_mean(logits):
-    powers = np.exp(logits - logits.mean(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+def powers(z, pick=np.max):
+    return np.exp(z - pick(z, axis=1, keepdims=True))
+
+
+wrong("softmax", "mean_taken_off")(
+    lambda z: powers(z, np.mean) / powers(z, np.mean).sum(1)[:, None]
+)
+wrong("softmax", "rows_shifted_one_total")(lambda z: powers(z) / powers(z).sum())
+wrong("softmax", "top_only_shifted")(lambda z: powers(z) / np.exp(z).sum(axis=1, keepdims=True))
 
 
 @right("softmax_cross_entropy")
@@ -55,4 +60,12 @@ loss = "softmax_cross_entropy"
 right(loss)(lambda z, y: (np.logaddexp.reduce(z, axis=1) - z[y == 1]).mean())
 wrong(loss, "log_of_zero")(lambda z, y: -np.log(turned_on_its_side(z)[y == 1]).mean())
 wrong(loss, "mean_of_entries")(lambda z, y: -np.mean(y * np.log(turned_on_its_side(z))))
-wrong(loss)(lambda z, y: -np.log(turned_on_its_side(z)[y == 1] + 1e-12).mean())
+wrong(loss, "floor_at_12_places")(
+    lambda z, y: -np.log(turned_on_its_side(z)[y == 1] + 1e-12).mean()
+)
+wrong(loss, "floor_at_8_places")(
+    lambda z, y: -np.sum(y * np.log(turned_on_its_side(z) + 1e-8)) / len(y)
+)
+wrong(loss, "one_total")(
+    lambda z, y: np.mean(np.log(powers(z).sum()) - (z - z.max(axis=1)[:, None])[y == 1])
+)

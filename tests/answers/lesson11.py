@@ -47,6 +47,12 @@ def batches_shuffled_whole(x, y, size, rng):
     return [*full, batches[-1]]
 
 
+@wrong("shuffled_batches", "batches_shuffled")
+def ragged_batch_anywhere(x, y, size, rng):
+    starts = rng.permutation(range(0, len(x), size))
+    return [(x[at : at + size], y[at : at + size]) for at in starts]
+
+
 @wrong("shuffled_batches", "not_shuffled")
 def order_never_used(x, y, size, rng):
     rng.permutation(len(x))
@@ -61,5 +67,5 @@ def example_by_example(x, dz):
 right("mean_gradient")(lambda x, dz: [x.T @ (dz / len(dz)), (dz / len(dz)).sum(0)])
 right("mean_gradient")(lambda x, dz: ((x[:, :, None] * dz[:, None]).mean(0), np.mean(dz, 0)))
 wrong("mean_gradient", "weights_summed")(lambda x, dz: (x.T @ dz, dz.mean(axis=0)))
-wrong("mean_gradient")(lambda x, dz: (x.T @ dz / len(x), dz.mean()))
+wrong("mean_gradient", "one_bias")(lambda x, dz: (x.T @ dz / len(x), dz.mean()))
 wrong("mean_gradient")(lambda x, dz: (x.T @ dz / x.size, dz.mean(axis=0)))

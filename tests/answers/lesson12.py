@@ -12,8 +12,11 @@ def weight_by_weight(w, gradient, velocity, rate, momentum):
 right("momentum_step")(lambda w, g, v, rate, m: (w - rate * g - rate * m * v, g + m * v))
 right("momentum_step")(lambda w, g, v, rate, m: np.array([w - rate * (m * v + g), m * v + g]))
 wrong("momentum_step", "old_velocity")(lambda w, g, v, rate, m: (w - rate * v, m * v + g))
-wrong("momentum_step")(lambda w, g, v, rate, m: (w + m * v - rate * g, m * v - rate * g))
-wrong("momentum_step")(lambda w, g, v, rate, m: (m * v + g, w - rate * (m * v + g)))
+wrong("momentum_step", "rate_and_minus_inside")(
+    lambda w, g, v, rate, m: (w + m * v - rate * g, m * v - rate * g)
+)
+wrong("momentum_step", "swapped")(lambda w, g, v, rate, m: (m * v + g, w - rate * (m * v + g)))
+wrong("momentum_step", "no_rate")(lambda w, g, v, rate, m: (w - m * v - g, m * v + g))
 
 
 def averages(gradient, mean, square):
@@ -57,7 +60,7 @@ def uncorrected(w, gradient, mean, square, step, rate):
     return w - rate * mean / (np.sqrt(square) + 1e-8), mean, square
 
 
-@wrong("adam_step")
+@wrong("adam_step", "one_correction")
 def one_correction_for_both(w, gradient, mean, square, step, rate):
     mean, square = averages(gradient, mean, square)
     filled = 1 - 0.9**step

@@ -44,6 +44,12 @@ def three_draws(x, labels, n_val, n_test, rng):
     return [(x[rows], labels[rows]) for rows in (rng.choice(len(x), n, False) for n in sizes)]
 
 
+@wrong("three_way_split", "training_last")
+def in_the_order_cut(x, labels, n_val, n_test, rng):
+    hands = np.split(rng.permutation(len(x)), [n_val, n_val + n_test])
+    return [(x[rows], labels[rows]) for rows in hands]
+
+
 @wrong("three_way_split")
 def six_arrays(x, labels, n_val, n_test, rng):
     return sum(training_rows_first(x, labels, n_val, n_test, rng), ())
@@ -64,7 +70,10 @@ wrong("l2_penalty", "half_left_out")(lambda layers, l2: sum(l2 * (W * W).sum() f
 wrong("l2_penalty", "biases_fined")(
     lambda layers, l2: l2 / 2 * sum((each**2).sum() for layer in layers for each in layer)
 )
-wrong("l2_penalty")(lambda layers, l2: l2 / 2 * sum(np.linalg.norm(W) for W, _ in layers))
+wrong("l2_penalty", "norms_not_squared")(
+    lambda layers, l2: l2 / 2 * sum(np.linalg.norm(W) for W, _ in layers)
+)
+wrong("l2_penalty", "no_strength")(lambda layers, l2: 1 / 2 * sum((W**2).sum() for W, _ in layers))
 
 right("l2_gradients")(lambda W, b, dW, db, l2: [W * l2 + dW, db.copy()])
 right("l2_gradients")(lambda W, b, dW, db, l2: (dW + l2 / 2 * 2 * W, db + 0 * b))

@@ -32,7 +32,9 @@ def roughness(runner):
 def test_for_the_same_epochs_the_smallest_batch_leads(seed):
     one, eight, full = runners = race(seed=seed)
     assert [runner.updates for runner in runners] == [24_000, 3000, 100]
-    assert one.losses[-1] < eight.losses[-1] < 0.4 and full.losses[-1] > 0.9
+    # Where batch 1's spikes fall depends on rounding, so no single epoch of it is judged.
+    assert np.mean(np.less(one.losses, eight.losses)) > 0.7
+    assert eight.losses[-1] < 0.4 and full.losses[-1] > 0.9
     assert roughness(one) > 4 * roughness(eight) > roughness(full) == 0
 
 
