@@ -88,18 +88,30 @@ def sparse_losses(logits: Array, labels: Array) -> Array:
 
     logits is (examples, classes). labels holds one class number for each example, from 0.
     The losses must stay finite and right even for logits of 1000 or -1000.
+    Leave logits unchanged.
     """
     lowered = logits - logits.max(axis=1, keepdims=True)
     true_logits = lowered[np.arange(len(labels)), labels]
     return np.log(np.exp(lowered).sum(axis=1)) - true_logits
 
 
+WHOLE_COLUMNS = (
+    "`[:, labels]` takes whole columns, so every row gets every label. You want one entry from "
+    "each row: give a list of rows as well as a list of columns."
+)
+
+
 @sparse_losses.faults(
     averaged="That is the mean over the batch. Keep one loss for each example, so that they can "
     "be ranked.",
     sign_flipped="Every sign is flipped. That is ln p, and the loss is −ln p.",
-    whole_columns="`[:, labels]` takes whole columns, so every row gets every label. You want one "
-    "entry from each row: give a list of rows as well as a list of columns.",
+    whole_columns=WHOLE_COLUMNS,
+    whole_columns_flat=WHOLE_COLUMNS,
+    upright_totals="Your totals stand upright, with shape (examples, 1), so broadcasting pairs "
+    "each with every example's logit. This sum needs no `keepdims`.",
+    half_lowered="You took the largest logit off inside the total, but not off the true class's "
+    "logit. Use the lowered logits for both.",
+    one_total="You added up the powers of the whole batch. Each row has its own total.",
     counts_from_one="You picked the column before the label's. Classes count from 0.",
     predicted_class="You used each row's largest logit, which is the class that the network "
     "chose. The loss asks about the class in `labels`.",
@@ -122,8 +134,16 @@ def faulty_losses(fault: str, logits: Array, labels: Array) -> Any:
         table = -np.log(softmax(logits) + 1e-12 * (fault == "probabilities_padded"))
     columns = {"counts_from_one": labels - 1, "predicted_class": logits.argmax(axis=1)}
     losses = table[rows, columns.get(fault, labels)]
-    spoiled = {"averaged": losses.mean(), "sign_flipped": -losses}
-    return table[:, labels] if fault == "whole_columns" else spoiled.get(fault, losses)
+    log_totals, true_logits = np.log(np.exp(lowered).sum(axis=1)), lowered[rows, labels]
+    return {
+        "averaged": losses.mean(),
+        "sign_flipped": -losses,
+        "whole_columns": table[:, labels],
+        "whole_columns_flat": log_totals - lowered[:, labels],
+        "upright_totals": log_totals[:, None] - true_logits,
+        "half_lowered": log_totals - logits[rows, labels],
+        "one_total": np.log(np.exp(lowered).sum()) - true_logits,
+    }.get(fault, losses)
 
 
 @sheet.exercise(
@@ -164,6 +184,8 @@ def confusion_matrix(labels: Array, predicted: Array, classes: int) -> Array:
     mistakes_only="Your diagonal is empty. The right answers are counted too.",
     right_answers_only="You counted only the right answers. Where does a mistake go?",
     counts_from_one="Every count is one row and one column early. Classes count from 0.",
+    one_row_shared="All your rows are the same. `[row] * classes` repeats one list, and does not "
+    "copy it. Start from `np.zeros`.",
     shares="Those are shares of each row. Return the plain counts.",
     sized_by_the_data="Your table is too small when the last class never turns up. Take its size "
     "from `classes`.",
@@ -176,6 +198,7 @@ def faulty_matrix(fault: str, labels: Array, predicted: Array, classes: int) -> 
         "mistakes_only": counts * (1 - np.eye(classes)),
         "right_answers_only": counts * np.eye(classes),
         "counts_from_one": np.roll(counts, (-1, -1), (0, 1)),
+        "one_row_shared": np.tile(counts.sum(axis=0), (classes, 1)),
         "shares": counts / counts.sum(axis=1, keepdims=True),
         "sized_by_the_data": counts[:seen, :seen],
     }[fault]

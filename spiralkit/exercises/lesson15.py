@@ -25,7 +25,7 @@ def thinning(result: Any, activations: Array, rate: float, rng: Any) -> dict[str
         return found
     factors = np.asarray(result) / activations
     dropped = factors == 0
-    if rate and dropped.any() and not dropped.all():
+    if rate:
         own = bool(np.ptp(1 * dropped, axis=0).any() and np.ptp(1 * dropped, axis=1).any())
         found["whether each activation gets its own random number"] = own
         if not own:  # So few draws were made that the share could be anything.
@@ -52,8 +52,9 @@ def thinning(result: Any, activations: Array, rate: float, rng: Any) -> dict[str
 def dropout(activations: Array, rate: float, rng: Any) -> Array:
     """Return the activations, shape (examples, neurons), as dropout leaves them in training.
 
-    Each entry has its own chance, rate, of becoming 0: use rng to decide. Boost the survivors
-    so that, on average, every entry is what it was. rate is at least 0, and less than 1.
+    Each entry has its own chance, rate, of becoming 0: use rng to decide. Boost the survivors by
+    a factor worked out from rate, so that on average every entry is what it was.
+    rate is the dropout rate: at least 0, and less than 1.
     Leave activations unchanged.
     """
     kept = rng.random(activations.shape) >= rate
@@ -73,8 +74,9 @@ def dropout(activations: Array, rate: float, rng: Any) -> Array:
     "They have to make up for the missing ones.",
     boosts_by_rate="You multiplied by `1 + rate`, which is not quite enough. If a quarter "
     "survive, how many times louder must each one be?",
-    shared_mask="Whole rows or whole columns are dropped together. Draw a random number for every "
-    "entry: ask `rng` for an array of `activations.shape`.",
+    boost_of_the_example="5/4 is the boost for a rate of 0.2 only. Work it out from `rate`.",
+    shared_mask="Whole rows, whole columns or the whole batch share one fate. Draw a random number "
+    "for every entry: ask `rng` for an array of `activations.shape`.",
 )
 def faulty_dropout(fault: str, activations: Array, rate: float, rng: Any) -> Array:
     draws = rng.random(activations.shape[1] if fault == "shared_mask" else activations.shape)
@@ -83,17 +85,20 @@ def faulty_dropout(fault: str, activations: Array, rate: float, rng: Any) -> Arr
     if fault in ("rate_means_keep", "divides_by_rate"):
         return masked / rate
     boosts = {"no_boost": 1, "shrinks_survivors": 1 - rate, "boosts_by_rate": 1 + rate}
+    boosts["boost_of_the_example"] = 5 / 4
     return masked * boosts.get(fault, 1 / (1 - rate))
 
 
 @sheet.exercise(
     cases=[
         {"val_losses": [0.9], "patience": 1},
+        {"val_losses": [1.4, 1.2], "patience": 2},
         {"val_losses": [0.9, 0.5, 0.6], "patience": 2},
         {"val_losses": [0.9, 0.5, 0.6, 0.7], "patience": 2},
         {"val_losses": [0.9, 0.5, 0.7, 0.6], "patience": 2},
         {"val_losses": [0.9, 0.5, 0.5, 0.5], "patience": 2},
         {"val_losses": [0.9, 0.8, 0.7, 0.6], "patience": 2},
+        {"val_losses": [0.6, 0.8, 0.7, 0.5], "patience": 2},
         {"val_losses": [0.5, 0.9, 0.8, 0.7, 0.6], "patience": 3},
         {"val_losses": [0.9, 0.7, 0.8, 0.6, 0.8, 0.7], "patience": 3},
     ],
@@ -125,14 +130,21 @@ def should_stop(val_losses: list[float], patience: int) -> bool:
     "be worse than the record, so compare with the best so far.",
     no_patience="You stop as soon as the latest loss is not the best. Where does `patience` "
     "come in?",
+    count_never_restarts="You count every epoch that failed to set a record. A new record starts "
+    "the count again.",
+    stops_in_the_past="You answer True for a long wait that a later record has ended. Count only "
+    "from the best epoch of the whole list.",
     highest_is_best="You count from the highest loss. The best loss is the lowest.",
 )
 def faulty_stop(fault: str, val_losses: list[float], patience: int) -> bool:
     last = len(val_losses) - 1
+    waits = [epoch - np.argmin(val_losses[: epoch + 1]) for epoch in range(last + 1)]
     waited = {
+        "count_never_restarts": np.count_nonzero(waits),
+        "stops_in_the_past": max(waits),
         "tie_counts_as_better": np.argmin(val_losses[::-1]),
         "highest_is_best": last - np.argmax(val_losses),
-    }.get(fault, last - np.argmin(val_losses))
+    }.get(fault, waits[-1])
     return {
         "one_epoch_early": waited + 1 >= patience,
         "one_epoch_late": waited > patience,
@@ -184,9 +196,9 @@ def best_weights(train_one_epoch: Callable[[], tuple[Array, float]], epochs: int
 
 
 @best_weights.faults(
-    kept_by_reference="Those are the last epoch's weights. If you saved the best ones with `=` or "
-    "`append`, you saved only another name for the live array, and training went on changing it. "
-    "Save a copy.",
+    kept_by_reference="Those are the last epoch's weights. Saving with `=`, `[:]` or `append` "
+    "gives only another name for the live array, so save a copy. If you did, check that you update "
+    "the record, and that it is the copy that you return.",
     compares_with_previous="You keep any epoch that beats the one before it. Change the record "
     "only when it is broken.",
     keeps_the_worst="You kept the epoch with the highest loss. Lower is better.",

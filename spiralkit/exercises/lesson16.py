@@ -24,8 +24,8 @@ SMALL_AND_RIGHT = sheet.goal(
         {"probs": np.array([0.0, 1.0]), "true_class": 0},
     ],
     hints=[
-        "Put the measured slopes above beside the probabilities. Most are the same. Which one is "
-        "not, and by how much does it differ?",
+        "In lesson 10, probabilities of 0.67, 0.24 and 0.09, with class 1 true, gave slopes of "
+        "0.67, −0.76 and 0.09. Which one differs, and by how much?",
         "Write the label as a one-hot row: 1 for the true class, 0 for the others. The gradient is "
         "a subtraction with that row in it.",
         "Start from a copy, `np.array(probs)`, and change only the entry at `true_class`.",
@@ -93,7 +93,7 @@ def slope_for_probabilities(probs: Array, true_class: int) -> Array:
 
 
 def step_case(examples: int, inputs: int, hidden: int, classes: int, rate: float) -> dict[str, Any]:
-    """Sizes that all differ expose a wrong transpose, and a large rate exposes a wrong order."""
+    """Sizes that differ expose a wrong transpose, and a large rate exposes a wrong order."""
     rng = np.random.RandomState(hidden)
     shapes = {"W1": (inputs, hidden), "b1": (hidden,), "W2": (hidden, classes), "b2": (classes,)}
     shapes["x"] = examples, inputs
@@ -120,7 +120,7 @@ def training_step(
 
     The hidden layer uses tanh. The loss is softmax cross-entropy, averaged over the batch.
     x is (examples, inputs), and labels holds one class number for each example.
-    Leave the arguments unchanged.
+    rate is the learning rate. Leave the arguments unchanged.
     """
     a = np.tanh(x @ W1 + b1)
     logits = a @ W2 + b2
@@ -155,6 +155,14 @@ def training_step(
     "probabilities?",
     softmax_down_columns="Your probabilities sum to 1 down the columns, not along the rows. "
     "Which axis holds the classes?",
+    one_pie="Your probabilities sum to 1 over the whole batch. Each row needs its own total.",
+    sigmoids_slope="`a * (1 - a)` is the sigmoid's slope. This hidden layer uses tanh.",
+    rate_left_out="You subtract the whole gradient. Where does `rate` come in?",
+    one_bias_gradient="All of a layer's biases move by the same amount. Add over the examples "
+    "only, with `axis=0`.",
+    gradients_returned="Those are the gradients, and they are right. Now take the step.",
+    classes_from_labels="Your one-hot rows are too short when the last class is missing from the "
+    "batch. There are `len(b2)` classes.",
 )
 def faulty_step(
     fault: str, W1: Array, b1: Array, W2: Array, b2: Array, x: Array, labels: Array, rate: float
@@ -162,19 +170,30 @@ def faulty_step(
     z = x @ W1 + (0 if fault == "biases_left_out" else b1)
     a = np.tanh(z)
     logits = a @ W2 + (0 if fault == "biases_left_out" else b2)
-    probs = {"softmax_left_out": logits, "softmax_down_columns": softmax(logits.T).T}.get(
-        fault, softmax(logits)
-    )
-    dlogits = probs - np.eye(len(b2))[labels]
+    probs = {
+        "softmax_left_out": logits,
+        "softmax_down_columns": softmax(logits.T).T,
+        "one_pie": np.exp(logits) / np.exp(logits).sum(),
+    }.get(fault, softmax(logits))
+    classes = labels.max() + 1 if fault == "classes_from_labels" else len(b2)
+    rate = 1 if fault == "rate_left_out" else rate
+    dlogits = probs - np.eye(classes)[labels]
     dlogits /= {"sum_for_mean": 1, "divided_twice": len(x) ** 2}.get(fault, len(x))
     dlogits *= -1 if fault == "climbs" else 1
     new_W2 = W2 - rate * a.T @ dlogits
     da = dlogits @ (new_W2 if fault == "moved_too_soon" else W2).T
-    slopes = {"slope_left_out": 1, "slope_of_z": 1 - z**2, "tanh_twice": 1 - np.tanh(a) ** 2}
-    dz = da * slopes.get(fault, 1 - a**2)
+    dz = da * {
+        "slope_left_out": 1,
+        "slope_of_z": 1 - z**2,
+        "tanh_twice": 1 - np.tanh(a) ** 2,
+        "sigmoids_slope": a * (1 - a),
+    }.get(fault, 1 - a**2)
     share = {"bias_divided_twice": 1 / len(x), "biases_stay": 0}.get(fault, 1)
-    new_b1, new_b2 = b1 - rate * share * dz.sum(0), b2 - rate * share * dlogits.sum(0)
-    return W1 - rate * x.T @ dz, new_b1, new_W2, new_b2
+    axis = None if fault == "one_bias_gradient" else 0
+    db1, db2 = share * dz.sum(axis), share * dlogits.sum(axis)
+    if fault == "gradients_returned":
+        return x.T @ dz, db1, a.T @ dlogits, db2
+    return W1 - rate * x.T @ dz, b1 - rate * db1, new_W2, b2 - rate * db2
 
 
 sheet.question(
@@ -193,8 +212,8 @@ sheet.question(
         ),
         (
             "It is an approximation, which gets closer as the network gets more accurate.",
-            "It is exact. The slopes that you measured by nudging matched it, on an example that "
-            "the network had got wrong.",
+            "It is exact. The slopes that lesson 10 measured by nudging matched it, on an example "
+            "that the network had got wrong.",
         ),
         (
             "Every loss has prediction minus target for its gradient.",

@@ -46,6 +46,12 @@ wrong("sparse_losses", "averaged")(
 wrong("sparse_losses", "whole_columns")(
     lambda z, y: np.logaddexp.reduce(z, axis=1, keepdims=True) - z[:, y]
 )
+wrong("sparse_losses", "whole_columns_flat")(
+    lambda z, y: np.logaddexp.reduce(z - z.max(1)[:, None], 1) - (z - z.max(1)[:, None])[:, y]
+)
+wrong("sparse_losses", "half_lowered")(
+    lambda z, y: np.logaddexp.reduce(z - z.max(1)[:, None], 1) - z[range(len(y)), y]
+)
 wrong("sparse_losses")(lambda z, y: np.logaddexp.reduce(z, axis=1) - y)
 
 right("confusion_matrix")(lambda y, p, k: np.eye(k)[y].T @ np.eye(k)[p])
@@ -62,7 +68,7 @@ def all_at_once(labels, predicted, classes):
     return counts
 
 
-@wrong("confusion_matrix")
+@wrong("confusion_matrix", "one_row_shared")
 def one_row_shared(labels, predicted, classes):
     counts = [[0] * classes] * classes
     for label, guess in zip(labels, predicted):

@@ -17,6 +17,8 @@ wrong("dropout", "keeps_the_rate")(
 wrong("dropout", "shared_mask")(
     lambda a, rate, rng: a * (rng.random((len(a), 1)) > rate) / (1 - rate)
 )
+wrong("dropout", "shared_mask")(lambda a, rate, rng: a * (rng.random() >= rate) / (1 - rate))
+wrong("dropout", "boost_of_the_example")(lambda a, r, rng: a * (rng.random(a.shape) > r) * 1.25)
 wrong("dropout")(lambda a, rate, rng: a * (rng.random(a.shape) > 0.5) * 2)
 wrong("dropout")(lambda a, rate, rng: a * (rng.randn(*a.shape) > rate) / (1 - rate))
 
@@ -36,6 +38,16 @@ right("should_stop")(
 wrong("should_stop", "one_epoch_early")(lambda v, wait: len(v) - np.argmin(v) >= wait)
 wrong("should_stop", "tie_counts_as_better")(lambda v, wait: min(v) not in v[-wait:])
 wrong("should_stop")(lambda v, wait: len(v) > wait and v[-1] > v[-1 - wait])
+
+
+@wrong("should_stop", "stops_in_the_past")
+def returns_from_the_loop(val_losses, patience):
+    return any(with_a_counter(val_losses[: n + 1], patience) for n in range(len(val_losses)))
+
+
+@wrong("should_stop")
+def record_starts_at_one(val_losses, patience):
+    return with_a_counter([1, *val_losses], patience)
 
 
 @right("best_weights")

@@ -86,7 +86,7 @@ def layer_by_layer(W1, b1, W2, b2, x, labels, rate):
     return W1 - rate * x.T @ d, b1 - rate * d.sum(0), W2, b2
 
 
-@wrong("training_step")
+@wrong("training_step", "gradients_returned")
 def returns_the_gradients(W1, b1, W2, b2, x, labels, rate):
     return gradients(W1, b1, W2, b2, x, labels)
 
@@ -94,3 +94,8 @@ def returns_the_gradients(W1, b1, W2, b2, x, labels, rate):
 @wrong("training_step")
 def weights_only(W1, b1, W2, b2, x, labels, rate):
     return means_at_the_end(W1, b1, W2, b2, x, labels, rate)[::2]
+
+
+@wrong("training_step", "rate_left_out")
+def whole_gradient(W1, b1, W2, b2, x, labels, rate):
+    return means_at_the_end(W1, b1, W2, b2, x, labels, 1)

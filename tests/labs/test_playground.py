@@ -201,12 +201,12 @@ def test_an_upload_is_drawn_in_its_own_units_saved_and_repeated(tmp_path):
     driver.lab["Features"].value = ("it's 0", "it's 2")
     assert not driver.lab.trouble and 50 < on_show(driver, Points).extent[0][0] < 100
     driver.press("+1 epoch")
-    driver.press("Save network")
+    driver.press("Save it")
     saved, rows = sk.load("network.npz"), driver.model.val.x
     assert saved.class_names == LABELS and np.array_equal(saved(rows), driver.lab.net(rows))
     assert np.allclose(saved.inputs.scaling.centre, driver.model.train.x.mean(axis=0))
     driver.press("+1 epoch")
-    driver.press("Save network")
+    driver.press("Save it")
     assert "exists already" in driver.notes
     assert np.array_equal(sk.load("network.npz").parameters, saved.parameters)
     (tmp_path / "mine.csv").write_bytes(driver.model.table[0])
@@ -292,3 +292,12 @@ def test_the_notebooks_challenges(seed):
     free, guarded = run(400, **noisy).history, run(400, l2=0.003, **noisy).history
     assert guarded.val_loss[-1] < free.val_loss[-1] / 2
     assert guarded.train_loss[-1] > free.train_loss[-1]
+
+
+@pytest.mark.parametrize("remarks", [["bruised", "", "", ""], ["soft", "", "", "", "hard"]])
+def test_a_last_column_of_remarks_is_not_taken_for_the_target(remarks):
+    rows = [f"{n % 7}.5,{['peach', 'plum'][n % 2]},{remarks[n % len(remarks)]}" for n in range(40)]
+    driver = Driver(sk.labs.playground())
+    driver.press("Your table")
+    upload(driver, "\n".join(["weight,fruit,notes", *rows]).encode())
+    assert "predicting 'fruit' from 1 feature, in 40 rows" in driver.model.table_notes()[0]

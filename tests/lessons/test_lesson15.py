@@ -29,7 +29,10 @@ def test_teams_cope_only_if_they_were_trained_with_absences(seed, rate, least, m
     assert model.trainer.batch_size == 25 < len(model.train)
     model.set("dropout", 0.4)
     everyone = model.net(model.val.x)
-    assert least < np.median(team_accuracies(model)) < most
+    teams = team_accuracies(model)
+    assert least < np.median(teams) < most
+    if not rate:
+        assert np.mean([0.5 <= team <= 0.75 for team in teams[:10]]) > 0.5
     assert np.array_equal(everyone, model.net(model.val.x))
 
 

@@ -85,20 +85,17 @@ def test_from_zero_only_the_output_biases_move():
 
 
 @every_seed
-def test_guards_cut_the_noisy_presets_loss_and_hardly_move_its_accuracy(seed):
-    plain, l2, dropout = (
-        after_ten_presses("noisy", seed=seed, **guard)
-        for guard in ({}, {"l2": 0.001}, {"dropout": 0.4})
-    )
-    assert (len(plain.train), plain.net.parameters.size) == (75, 4547)
-    loss = plain.history.val_loss[-1]
-    assert plain.history.train_loss[-1] < 0.01 and loss > 1 > min(plain.history.val_loss)
-    assert l2.history.val_loss[-1] < loss / 2
-    assert l2.history.val_loss[-1] < dropout.history.val_loss[-1] < 0.9 * loss
-    for guarded in (l2, dropout):
-        assert guarded.history.val_accuracy[-1] == pytest.approx(
-            plain.history.val_accuracy[-1], abs=0.05
-        )
+def test_two_guards_do_no_better_than_one_until_early_stopping_keeps_the_dip(seed):
+    # Lesson 15's tests hold the figures for no guard and for each guard alone.
+    model = after_ten_presses("noisy", seed=seed, l2=0.001, dropout=0.4)
+    assert len(model.train) == 75 and model.history.epochs == 1000
+    pair, accuracy = model.scores()[1]
+    assert pair == pytest.approx(0.5, abs=0.07) and accuracy < 0.91
+    model.reset()
+    model.set("patience", 50)
+    assert model.trainer.fit(1000).stopped
+    all_three, accuracy = model.scores()[1]
+    assert all_three == pytest.approx(0.4, abs=0.05) and all_three < pair and accuracy < 0.91
 
 
 def test_the_goal_is_within_reach_of_the_dials():

@@ -144,7 +144,7 @@ def catalogue() -> dict[str, list[Control]]:
             Words("header_row", "Header row", lambda t: int(t) if t.isdecimal() else t or None),
             Button("discard_draft", "Discard"),
         ],
-        "Save": [Words("file_name", "File name"), Button("save", "Save network")],
+        "Save": [Words("file_name", "File name"), Button("save", "Save it")],
         "Show the call": [Printout("call", "The call for these settings", call_for)],
     }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spiralkit.datasets import Dataset, Table, read_table
+from spiralkit.datasets.tables import Column
 from spiralkit.labs.free_play.run import PLAIN_INPUTS, Run, Split
 from spiralkit.labs.free_play.trainer import SCORE_ROWS
 
@@ -49,11 +50,7 @@ class Tabular(Run):
             raise ValueError(too_many(len(found.columns), "columns", MOST_COLUMNS))
         self.found = found
         if self.target_column is None:  # People put it last, but a date or a remark may follow.
-            likely = [
-                name
-                for name, column in found.columns.items()
-                if not column.unsuitable or 0 < len(column.words) <= column.words.total() / 2
-            ]
+            likely = [name for name, column in found.columns.items() if could_be_target(column)]
             self.target_column = (likely or list(found.columns))[-1]
 
     def dataset(self) -> Dataset:
@@ -129,6 +126,13 @@ class Tabular(Run):
         if max(len(self.train), len(self.val or ())) > SCORE_ROWS:
             notes.append(f"Every row is used, but each score is from a sample of {SCORE_ROWS:,}.")
         return notes
+
+
+def could_be_target(column: Column) -> bool:
+    """Does it hold usable numbers, or else a few labels that repeat and fill most of its rows?"""
+    filled = column.words.total()
+    labels = len(column.words) <= filled / 2 and filled > len(column.cells) / 2
+    return labels or not column.unsuitable
 
 
 def too_many(count: int, things: str, most: int) -> str:
