@@ -141,8 +141,7 @@ def descent_step(x: Array, y: Array, w: float, b: float, rate: float) -> tuple[f
 
 
 @descent_step.faults(
-    uphill="You are walking uphill. The gradient points towards more loss, so subtract it. "
-    "If you did, check your `line_gradient`.",
+    uphill="You are walking uphill. The gradient points towards more loss, so subtract it.",
     no_rate="The learning rate is missing. It multiplies each slope.",
     bias_stays="`w` moves, but `b` stays where it was. Both take a step.",
     one_slope="`b` moves by the slope for `w`. Each parameter has a slope of its own.",
