@@ -46,6 +46,14 @@ def test_an_unnamed_mistake_gets_the_smallest_failing_case():
     }
 
 
+@pytest.mark.parametrize(
+    ("function", "tip"),
+    [(lambda x, w, b: x ^ 2, "`**`"), (lambda x, w, b: x.sum + b, "no brackets")],
+)
+def test_a_slip_in_python_itself_gets_a_tip(function, tip):
+    assert tip in sk.check(named(function)).message
+
+
 def forgets(x, w, b):
     x @ w + b
 

@@ -2,6 +2,7 @@
 
 import dis
 import io
+import re
 import sys
 import threading
 import traceback
@@ -21,6 +22,13 @@ from spiralkit.exercises.worksheet import Function
 SECONDS = 2.0
 MOST_PRINTED = 600
 MOST_YIELDED = 100_000
+
+# Slips whose error messages would tell a beginner nothing.
+TIPS = {
+    r"bitwise_xor|for \^": "Python writes a power with `**`, and not with `^`.",
+    "builtin_function_or_method": "Is there a call with no brackets, as in `x.mean` for `x.mean()`?",
+    "name 'np' is not defined": "Run the lesson's first cells, which import NumPy.",
+}
 
 # Printing is redirected for the whole process, so two attempts must never overlap.
 _ONE_AT_A_TIME = threading.RLock()
@@ -64,7 +72,8 @@ class Attempt:
         if isinstance(self.error, KeyboardInterrupt):
             return f"was interrupted{where}."
         said = str(self.error).strip().rstrip(".")[:300]
-        return f"raised {type(self.error).__name__}{where}" + (f": {said}." if said else ".")
+        tip = next((tip for clue, tip in TIPS.items() if re.search(clue, said)), "")
+        return f"raised {type(self.error).__name__}{where}{': ' * bool(said)}{said}. {tip}".rstrip()
 
 
 def attempt(function: Function, *arguments: Any) -> Attempt:

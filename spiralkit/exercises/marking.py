@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from spiralkit.exercises.attempt import Attempt, TooSlow, attempt, is_blank
-from spiralkit.exercises.comparing import as_numbers, difference, is_finite, kind, shown
+from spiralkit.exercises.comparing import as_numbers, difference, is_finite, shown
 from spiralkit.exercises.feedback import Result
 from spiralkit.exercises.worksheet import Case, Exercise, Function, Mistake
 
@@ -22,6 +22,7 @@ class Answer:
     call: Attempt
     values: dict[str, Any]
     changed: str  # an argument that the call altered, if any
+    drew: bool  # whether it took numbers from an argument called rng
 
 
 def answer(exercise: Exercise, function: Function, case: Case) -> Answer:
@@ -32,7 +33,8 @@ def answer(exercise: Exercise, function: Function, case: Case) -> Answer:
         for name, before in case.items()
         if isinstance(before, np.ndarray | list) and difference(arguments[name], before, 1e-9)
     )
-    return Answer(call, named_values(exercise, call.value, case), next(changed, ""))
+    drew = "rng" in case and arguments["rng"].random() != deepcopy(case["rng"]).random()
+    return Answer(call, named_values(exercise, call.value, case), next(changed, ""), drew)
 
 
 def named_values(exercise: Exercise, value: Any, case: Case) -> dict[str, Any]:
@@ -50,7 +52,7 @@ def first_difference(got: Answer, expected: Answer, tolerance: float) -> tuple[s
     """Return the name of the first value that differs, and how it does."""
     for name, wanted in expected.values.items():
         if name not in got.values:
-            return WHOLE, f"is {kind(got.call.value)}, which is not what the docstring asks for"
+            return WHOLE, "is not laid out as the docstring asks"
         if words := difference(got.values[name], wanted, tolerance):
             return name, words
     return None
@@ -116,11 +118,17 @@ def mark(exercise: Exercise, function: Function) -> Result:
         if got.changed:
             advice = (
                 f"The answer is right, but {name} changes its argument `{got.changed}`, which the "
-                "caller still needs. `a -= b` and `a[i] = b` alter an array in place; `a = a - b` "
-                "makes a new one, and so does `a.copy()`."
+                "caller still needs. `a -= b`, `a[i] = b` and `a.pop()` all alter `a` in place. "
+                "`a = a - b` makes a new one, and so does `a.copy()`."
             )
             return Result("wrong", advice, "changes_input", evidence(case, got))
-    cases = f" all {len(answers)} cases" * (len(answers) > 1)
+    if any(each.drew for each in expected) and not any(got.drew for got in answers):
+        advice = (
+            f"{name} takes nothing from `rng`. Draw from the generator that you are given: "
+            "then one seed repeats a whole run, and yet each call gets fresh numbers."
+        )
+        return Result("wrong", advice, "ignores_rng", evidence(exercise.cases[0], answers[0]))
+    cases = {1: "", 2: " both cases"}.get(len(answers), f" all {len(answers)} cases")
     return Result("correct", f"{name} passes{cases}.")
 
 
@@ -145,7 +153,11 @@ def describe(name: str, exercise: Exercise, case: Case, got: Answer, expected: A
     facts.append(("yours", shown(got.values.get(part, got.call.value))))
     if exercise.summary and part != WHOLE:
         return Result("wrong", f"On this case, look at {part}.", "", facts)
-    first = " It is the first value to go wrong." if part != WHOLE else ""
+    first = (
+        " Everything before it is right."
+        if part != next(iter(expected.values)) and part != WHOLE
+        else ""
+    )
     return Result("wrong", f"On this case, {part} {words}.{first}", "", facts)
 
 

@@ -150,11 +150,15 @@ class Lab:
         return [*notes, ("plain", model.message)] if model.message else notes
 
     def close(self) -> None:
-        """Stop, and free the widgets."""
-        self.model.halt()
-        close_all(self.widget)
+        """Stop, and free the widgets and the picture. IPython remembers every output it shows."""
+        with LOCK:
+            self.model.halt()
+            close_all(self.widget)
+            vars(self).pop("picture", None)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if not self.widget.comm:
+            return {"text/plain": "This lab was closed when its cell was run again."}, {}
         # The still picture is what a saved notebook shows, once the kernel has gone.
         picture = self.picture.draw(self.model, self.width, ratio=RATIO)
         image = Image.new("RGB", (picture.width, picture.height + 40), LIGHT.faint)
@@ -163,7 +167,7 @@ class Lab:
         place, font = (picture.width / 2, picture.height + 20), ImageFont.load_default(20)
         ImageDraw.Draw(image).text(place, caption, LIGHT.ink, font, anchor="mm")
         data, details = Still(image, f"Lab: {self.description}. {caption}").bundle()
-        return data | (view_of(self.widget) if self.widget.comm else {}), details
+        return data | view_of(self.widget), details
 
     def __repr__(self) -> str:
         return f"<Lab: {self.description}>"

@@ -116,7 +116,7 @@ class Fit(Panel):
         self.legend([dots, self.line, self.errors], handlelength=1.3)
         for artist in (self.errors, self.line, dots):
             artist.set_animated(True)
-        self.words = Lettering(axes, theme.ink, 13, align=0)
+        self.words = Lettering(axes, theme.ink, 13, align=1)
 
     def update(self, model: Descent) -> None:
         (w, b), ends = model.path[-1], np.array([-1.2, 2.2])
@@ -124,7 +124,8 @@ class Fit(Panel):
         # NaN lifts the pen, so that one line can draw all twelve errors.
         heights = np.column_stack([SWEETNESS, w * SOFTNESS + b, np.nan * SOFTNESS])
         self.errors.set_data(SOFTNESS.repeat(3), heights.ravel())
-        self.words.write([(-1.1, 7.5)], [f"w = {brief(w)},  b = {brief(b)}"])
+        above = 8 + 11 * 12 / self.size[1]  # level with the title, where no line can cross it
+        self.words.write([(2.2, above)], [f"w = {brief(w)},  b = {brief(b)}"])
 
 
 class Landscape(Panel):

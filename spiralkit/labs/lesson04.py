@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from spiralkit.arguments import Array, choose
@@ -26,6 +27,7 @@ from spiralkit.plots.lines import Curves
 from spiralkit.plots.marks import signed
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.regions import Regions
+from spiralkit.plots.style import DASHES
 from spiralkit.streams import stream
 
 FIRST_GUESS = 2.0, -1.0, 0.5  # w₁, w₂ and b, as in lesson 01
@@ -143,12 +145,19 @@ class Pulls(Panel):
         axes.set(xlabel="probability of the right answer", ylabel="size of dz")
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(True)
-        self.marks = {}
+        self.marks, samples = {}, []
         for index, (rival, marker) in enumerate(zip(RIVALS, "^D"), 2):
             look: dict[str, Any] = {"color": self.theme.colour(index), "label": rival}
-            axes.plot(sigmoid(leanings), pull(rival, leanings), linewidth=1.2, **look)
+            axes.plot(
+                sigmoid(leanings),
+                pull(rival, leanings),
+                linewidth=1.5,
+                ls=DASHES[index - 2],
+                **look,
+            )
             (self.marks[rival],) = axes.plot([], [], marker, ms=7, mec=self.theme.paper, **look)
-        self.legend(list(self.marks.values()))
+            samples.append(Line2D([], [], marker=marker, lw=1.5, ls=DASHES[index - 2], **look))
+        self.legend(samples, handlelength=3)
         for marks in self.marks.values():
             marks.set(animated=True, markeredgewidth=0.5)
 

@@ -1,5 +1,7 @@
 """The machinery that every lab shares."""
 
+import gc
+import weakref
 from io import BytesIO
 
 import numpy as np
@@ -99,6 +101,15 @@ def test_a_long_burst_can_be_paused():
     assert driver.lab["Play"].description == "Pause"
     driver.lab["Play"].click()
     assert not driver.running and driver.lab["Play"].description == "Play"
+
+
+def test_a_closed_lab_lets_go_of_its_picture_and_keeps_its_network():
+    lab = Driver(sk.labs.capstone()).lab
+    figure = weakref.ref(lab.picture.cells[0].figure)
+    lab.close()
+    gc.collect()
+    assert figure() is None and lab.model.net.sizes == (2, 8, 3)
+    assert "closed" in lab._repr_mimebundle_()[0]["text/plain"]
 
 
 def test_a_paused_lab_answers_without_working():

@@ -4,6 +4,7 @@ import runpy
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import spiralkit as sk
@@ -61,6 +62,16 @@ def test_three_plausible_wrong_answers_fail(exercise):
         assert result.status in ("wrong", "raised"), function.__name__
         assert mistake in (None, result.mistake), (function.__name__, result)
         assert result.facts, "it should show the smallest failing case"
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, each in exercises().items() if "rng" in each.cases[0]]
+)
+def test_an_answer_that_brings_its_own_generator_is_told_so(name):
+    def own_generator(*arguments):
+        return exercises()[name](*arguments[:-1], np.random.RandomState(0))
+
+    assert mark(exercises()[name], own_generator).mistake == "ignores_rng"
 
 
 @every_exercise
