@@ -118,6 +118,8 @@ class Learner:
         for due in first + np.arange(clicks):
             time.sleep(max(0, due - time.monotonic()))
             arrived = self.picture(self.train, {"event": "click"})
+            while self.running:  # A click counts as answered only when all its epochs are on show.
+                arrived = self.picture(self.screen, {"ask": "next"})
             self.waits.append(arrived - due)
             # Once the picture has rested, the browser asks for a sharp copy. That is work too.
             if arrived + REST < due + 1:
@@ -135,6 +137,7 @@ class Learner:
                 arrivals.append(time.monotonic())
                 frame = content["data"]["content"]
                 self.errors += [text for kind, text in frame["notes"] if kind == "warning"]
+                self.running = frame["running"]
                 self.readouts.add(str(frame["readouts"]))
         if not arrivals:
             raise RuntimeError(f"{event} brought no picture")

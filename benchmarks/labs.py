@@ -41,7 +41,7 @@ class Stopwatch:
         return self.root.locator(".noUi-target:visible").all()
 
     def to_paint(self, repeats):
-        """The median time from control to paint, for each button and slider that is on show."""
+        """The median time from control to paint, for each button, slider and menu on show."""
         buttons = self.root.locator(".sk-buttons > button, .widget-hbox > .widget-button").all()
         times = {}
         for button in (each for each in buttons if each.inner_text() not in ("Play", "Pause")):
@@ -51,6 +51,9 @@ class Stopwatch:
                 "slider => slider.closest('.widget-slider').firstChild.innerText"
             )
             times[label] = median(self("nudge", slider, turn % 2) for turn in range(repeats))
+        for menu in self.root.locator("select:visible").all():
+            label = menu.evaluate("menu => menu.parentNode.firstChild.innerText")
+            times[label] = median(self("choose", menu, turn % 2) for turn in range(2))
         return times
 
 

@@ -41,6 +41,13 @@ window.stopwatch = (root) => {
   return {
     click: (button) => toPaint(() => button.click()),
 
+    // A menu's next choice or, on odd turns, the one before.
+    choose: (menu, back) =>
+      toPaint(() => {
+        menu.selectedIndex = (menu.selectedIndex + (back ? menu.length - 1 : 1)) % menu.length;
+        menu.dispatchEvent(new Event("change", { bubbles: true }));
+      }),
+
     // One step of a slider: up, unless it is at its top or `down` is set.
     nudge: (slider, down) =>
       toPaint(() => {

@@ -88,7 +88,7 @@ def heaviest(course):
             row(name, f"{frames:.0f} frames a second; {took}")
     with course.open("14_ten_digits.ipynb") as notebook:
         lab = notebook.lab()
-        lab.nudge("Hidden neurons", 3)
+        lab.choose("Hidden neurons", "256")
         lab.press("Play")
         notebook.page.wait_for_timeout(5000)
         memory = kernel_of(notebook).memory_info().rss / 1e6

@@ -11,11 +11,6 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
 
 
-def pytest_sessionstart():
-    # The first import builds a font cache and says so, which nbval would take for a cell's output.
-    import matplotlib.font_manager  # noqa: F401
-
-
 def pytest_collection_modifyitems(items):
     from tests.support.jupyter import CHROMIUM
 

@@ -26,7 +26,7 @@ MOST_YIELDED = 100_000
 # Slips whose error messages would tell a beginner nothing.
 TIPS = {
     r"bitwise_xor|for \^": "Python writes a power with `**`, and not with `^`.",
-    "builtin_function_or_method": "Is there a call with no brackets, as in `x.mean` for `x.mean()`?",
+    "builtin_function_or_method": "Has a call no brackets, as in `x.mean` for `x.mean()`?",
     "name 'np' is not defined": "Run the lesson's first cells, which import NumPy.",
 }
 

@@ -1,7 +1,7 @@
 """The model behind every lab that trains a network: settings, a trainer, and a clock."""
 
 from dataclasses import dataclass, field, fields
-from time import perf_counter
+from time import thread_time
 from typing import Any, Self
 
 from spiralkit import datasets
@@ -165,8 +165,10 @@ class Experiment(Model):
         self.target = int(self.target) + self.burst
         self.playing = False
         self.work(CLICK_SECONDS)
-        if self.target - self.trainer.progress < 0.8 * self.burst:  # It will fit in one frame.
-            self.step()
+        if (
+            self.target - self.trainer.progress < 0.85 * self.burst
+        ):  # The end is near, so wait for it.
+            self.work(6 * CLICK_SECONDS)
 
     def step(self) -> None:
         if self.playing:  # Work that did not fit in earlier frames is dropped, not owed.
@@ -174,9 +176,13 @@ class Experiment(Model):
         self.work(FRAME_SECONDS)
 
     def work(self, seconds: float) -> None:
-        """Train towards the target, for at most about this long."""
-        trainer, deadline = self.trainer, perf_counter() + seconds
-        while trainer.progress < self.target and perf_counter() < deadline:
+        """Train towards the target, for at most about this much of the processor's time.
+
+        By the clock on the wall, a crowded machine would cut a burst into many frames, and
+        drawing those would crowd it further.
+        """
+        trainer, deadline = self.trainer, thread_time() + seconds
+        while trainer.progress < self.target and thread_time() < deadline:
             trainer.step()
             if trainer.history.stopped:
                 self.halt()

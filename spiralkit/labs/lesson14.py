@@ -141,7 +141,7 @@ def digits(
         Borrowed(lesson14.sparse_losses, sparse_losses),
     )
     dials = [
-        Steps("hidden", "Hidden neurons", HIDDEN),
+        Menu("hidden", "Hidden neurons", HIDDEN),
         Steps("rate", "Learning rate", [0.0003, 0.001, 0.003, 0.01]),
         Menu("true", "Show true digit", DIGITS),
         Menu("guess", "Predicted as", DIGITS),
