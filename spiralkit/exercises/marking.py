@@ -22,7 +22,6 @@ class Answer:
     call: Attempt
     values: dict[str, Any]
     changed: str  # an argument that the call altered, if any
-    drew: bool  # whether it took numbers from an argument called rng
 
 
 def answer(exercise: Exercise, function: Function, case: Case) -> Answer:
@@ -33,8 +32,7 @@ def answer(exercise: Exercise, function: Function, case: Case) -> Answer:
         for name, before in case.items()
         if isinstance(before, np.ndarray | list) and difference(arguments[name], before, 1e-9)
     )
-    drew = "rng" in case and arguments["rng"].random() != deepcopy(case["rng"]).random()
-    return Answer(call, named_values(exercise, call.value, case), next(changed, ""), drew)
+    return Answer(call, named_values(exercise, call.value, case), next(changed, ""))
 
 
 def named_values(exercise: Exercise, value: Any, case: Case) -> dict[str, Any]:
@@ -84,6 +82,18 @@ def recognise(exercise: Exercise, answers: list[Answer], failed: list[bool]) -> 
     return near
 
 
+def follows_rng(exercise: Exercise, function: Function) -> bool:
+    """On some case, does one seed always give one result, and another seed another?"""
+    for case in (case for case in exercise.cases if "rng" in case):
+        seeded = ({**case} | {"rng": np.random.RandomState(seed)} for seed in (1, 1, 2))
+        first, again, other = (attempt(function, *deepcopy(each).values()).value for each in seeded)
+        if difference(again, first, 1e-9):
+            return False
+        if difference(other, first, 1e-9):
+            return True
+    return False
+
+
 def mark(exercise: Exercise, function: Function) -> Result:
     """Run the function on every case, and report the smallest that goes wrong."""
     name = f"`{exercise.name}`"
@@ -122,9 +132,9 @@ def mark(exercise: Exercise, function: Function) -> Result:
                 "`a = a - b` makes a new one, and so does `a.copy()`."
             )
             return Result("wrong", advice, "changes_input", evidence(case, got))
-    if any(each.drew for each in expected) and not any(got.drew for got in answers):
+    if follows_rng(exercise, exercise.function) and not follows_rng(exercise, function):
         advice = (
-            f"{name} takes nothing from `rng`. Draw from the generator that you are given: "
+            f"{name} does not follow `rng`. Draw from the generator just as you are given it: "
             "then one seed repeats a whole run, and yet each call gets fresh numbers."
         )
         return Result("wrong", advice, "ignores_rng", evidence(exercise.cases[0], answers[0]))

@@ -165,9 +165,8 @@ class Experiment(Model):
         self.target = int(self.target) + self.burst
         self.playing = False
         self.work(CLICK_SECONDS)
-        if (
-            self.target - self.trainer.progress < 0.85 * self.burst
-        ):  # The end is near, so wait for it.
+        # If the end is near, it is worth waiting for.
+        if self.target - self.trainer.progress < 0.85 * self.burst:
             self.work(6 * CLICK_SECONDS)
 
     def step(self) -> None:

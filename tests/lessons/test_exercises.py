@@ -68,10 +68,14 @@ def test_three_plausible_wrong_answers_fail(exercise):
     "name", [name for name, each in exercises().items() if "rng" in each.cases[0]]
 )
 def test_an_answer_that_brings_its_own_generator_is_told_so(name):
-    def own_generator(*arguments):
-        return exercises()[name](*arguments[:-1], np.random.RandomState(0))
-
-    assert mark(exercises()[name], own_generator).mistake == "ignores_rng"
+    exercise = exercises()[name]
+    for function in (
+        lambda *given: exercise(*given[:-1], np.random.RandomState(0)),
+        lambda *given: exercise(*given[:-1], np.random),
+        lambda *given: (given[-1].seed(0), exercise(*given))[1],
+    ):
+        np.random.seed(0)
+        assert mark(exercise, function).mistake == "ignores_rng"
 
 
 @every_exercise

@@ -5,7 +5,8 @@ import pytest
 
 import spiralkit as sk
 from spiralkit.exercises import lesson08
-from spiralkit.exercises.marking import agree, answer
+from spiralkit.exercises.marking import mark
+from tests.support.answers import with_other_luck
 from tests.support.driving import Driver
 
 every_seed = pytest.mark.parametrize("seed", range(3))
@@ -52,11 +53,8 @@ def test_a_missing_square_root_shows_in_the_lab():
 
 @pytest.mark.parametrize("exercise", [lesson08.xavier_weights, lesson08.he_weights])
 def test_a_right_answer_passes_whatever_it_draws(exercise):
-    for seed in range(15):
-        cases = [case | {"rng": np.random.RandomState(seed)} for case in exercise.cases]
-        elsewhere = [answer(exercise, exercise.function, case) for case in cases]
-        for got, case in zip(elsewhere, exercise.cases):
-            assert agree(got, answer(exercise, exercise.function, case), exercise.tolerance)
+    for seed in range(1, 16):
+        assert mark(exercise, with_other_luck(exercise, seed)).passed
 
 
 def losses(race, epochs=100):

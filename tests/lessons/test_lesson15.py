@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import spiralkit as sk
-from spiralkit.exercises.lesson15 import dropout, should_stop
+from spiralkit.exercises import lesson15
+from spiralkit.exercises.lesson15 import should_stop
 from spiralkit.exercises.marking import mark
+from tests.support.answers import with_other_luck
 from tests.support.course import learner
 from tests.support.driving import Driver
 
@@ -57,9 +59,8 @@ def test_the_learners_dropout_does_the_training():
 
 
 def test_a_right_dropout_passes_whatever_its_luck():
-    for seed in range(20):
-        own = np.random.RandomState(seed)
-        assert mark(dropout, lambda a, rate, _, own=own: dropout(a, rate, own)).passed
+    for wasted in range(1, 16):
+        assert mark(lesson15.dropout, with_other_luck(lesson15.dropout, wasted)).passed
 
 
 @every_seed
