@@ -26,7 +26,7 @@ window.stopwatch = (root) => {
   async function calm() {
     await sleep(30);
     for (let tries = 0; tries < 30 && finished === false; tries++) await sleep(30);
-    [...root.querySelectorAll("button")].find((button) => button.innerText === "Pause")?.click();
+    button("Pause")?.click();
     await settle();
   }
 
@@ -38,23 +38,36 @@ window.stopwatch = (root) => {
     return performance.now() - start;
   }
 
+  const shown = (selector) => [...root.querySelectorAll(selector)].filter((each) => each.offsetParent);
+  const button = (label) => shown("button").find((each) => each.innerText === label);
+
+  // Sliders and menus go one step on, and on odd turns one step back.
+  function work(control, back) {
+    if (control.noUiSlider) {
+      const top = control.noUiSlider.get(true) >= control.noUiSlider.options.range.max;
+      const key = back || top ? "ArrowLeft" : "ArrowRight";
+      control.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    } else if (control.tagName === "SELECT") {
+      control.selectedIndex = (control.selectedIndex + (back ? control.length - 1 : 1)) % control.length;
+      control.dispatchEvent(new Event("change", { bubbles: true }));
+    } else control.click();
+  }
+
   return {
-    click: (button) => toPaint(() => button.click()),
+    button,
 
-    // A menu's next choice or, on odd turns, the one before.
-    choose: (menu, back) =>
-      toPaint(() => {
-        menu.selectedIndex = (menu.selectedIndex + (back ? menu.length - 1 : 1)) % menu.length;
-        menu.dispatchEvent(new Event("change", { bubbles: true }));
-      }),
-
-    // One step of a slider: up, unless it is at its top or `down` is set.
-    nudge: (slider, down) =>
-      toPaint(() => {
-        const top = slider.noUiSlider.get(true) >= slider.noUiSlider.options.range.max;
-        const key = down || top ? "ArrowLeft" : "ArrowRight";
-        slider.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-      }),
+    // The median time from control to paint, for each button, slider and menu on show.
+    async controls(turns, selector = ".sk-buttons > button, .widget-hbox > .widget-button, .noUi-target, select") {
+      const medians = {};
+      for (const control of shown(selector).filter((each) => !["Play", "Pause"].includes(each.innerText))) {
+        const times = [];
+        for (let turn = 0; turn < turns; turn++) times.push(await toPaint(() => work(control, turn % 2)));
+        if (control.tagName === "SELECT" && turns % 2) await toPaint(() => work(control, true));
+        const label = control.closest(".widget-inline-hbox")?.firstChild ?? control;
+        medians[label.innerText] = times.sort((a, b) => a - b)[turns >> 1];
+      }
+      return medians;
+    },
 
     async framesASecond(seconds) {
       await sleep(300);
@@ -65,16 +78,18 @@ window.stopwatch = (root) => {
     },
 
     // How long frames keep coming after a click on Pause.
-    async pause(button) {
+    async pause() {
       const start = performance.now();
-      button.click();
+      button("Pause").click();
       await sleep(400);
       await settle();
       return Math.max(paints.at(-1) - start, 0);
     },
 
-    // Sweep a slider to and fro, to a new value on every refresh of the display.
-    async drag(slider, seconds) {
+    // Sweep the first slider to and fro, to a new value on every refresh of the display.
+    async drag(seconds) {
+      const [slider] = shown(".noUi-target");
+      if (!slider) return null;
       await calm();
       const { range, step } = slider.noUiSlider.options, track = slider.getBoundingClientRect();
       const handle = slider.querySelector(".noUi-handle"), box = handle.getBoundingClientRect();
@@ -95,4 +110,19 @@ window.stopwatch = (root) => {
       return [(1000 * frames) / (end - start), Math.max(paints.at(-1) - end, 0)];
     },
   };
+};
+
+window.askKernel = async (expression) => {
+  const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+  const reply = await kernel.requestExecute({ code: "", silent: true, user_expressions: { expression } }).done;
+  return reply.content.user_expressions.expression.data["text/plain"];
+};
+
+window.runCell = async (code) => {
+  const [cell] = jupyterapp.shell.currentWidget.content.widgets;
+  cell.model.sharedModel.setSource(code);
+  await jupyterapp.commands.execute("notebook:run-all-cells");
+  while (!cell.node.querySelector("canvas[data-sharp], .recipe img")) await new Promise(requestAnimationFrame);
+  window.root = cell.node.querySelector(".sk-lab, .recipe");
+  window.watch = stopwatch(root);
 };

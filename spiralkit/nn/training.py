@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from copy import deepcopy
+from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
@@ -58,7 +59,7 @@ class Trainer:
         self.batch_size, self.clip, self.patience = batch_size, clip, patience
         self.l2, self.l1, self.score_rows = l2, l1, score_rows
         self.check_settings()
-        self.shuffle_stream, self.dropout_stream = stream(seed, "shuffle"), stream(seed, "dropout")
+        self.seed = whole(seed, "seed", least=0)
 
         adapt(net, train, val, loss)
         self._take_optimizer()
@@ -67,6 +68,14 @@ class Trainer:
         with np.errstate(all="ignore"):
             self.referee = Referee(net.parameters, self.scores())
         self.history = self.referee.history
+
+    @cached_property
+    def shuffle_stream(self) -> np.random.RandomState:
+        return stream(self.seed, "shuffle")
+
+    @cached_property
+    def dropout_stream(self) -> np.random.RandomState:
+        return stream(self.seed, "dropout")
 
     def gradient(self, x: Array, y: Array) -> Array:
         """Return the gradient of one batch's loss, penalties included, for every parameter."""
