@@ -166,7 +166,7 @@ class Experiment(Model):
         self.playing = False
         self.work(CLICK_SECONDS)
         # If the end is near, it is worth waiting for.
-        if self.target - self.trainer.progress < 0.85 * self.burst:
+        if self.target - self.trainer.progress < 0.8 * self.burst:
             self.work(6 * CLICK_SECONDS)
 
     def step(self) -> None:

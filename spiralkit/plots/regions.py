@@ -1,6 +1,5 @@
 """The plane, shaded by the class that a network predicts there, with the data on top."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -28,21 +27,20 @@ class Regions(Points):
         """The logits at each grid point: a column for each class, or one column for yes or no."""
         return model.net(grid)
 
-    def key(self, model: Any) -> Hashable:
-        # A large network gets a coarser grid, to keep its frames quick.
+    def lay_grid(self, model: Any) -> None:
+        """Choose where to ask the network. A large one gets a coarser grid, for speed."""
         large = len(getattr(getattr(model, "net", None), "parameters", ())) > 3000
-        self.detail = 32 if self.compact else 48 if large else 64
-        return super().key(model), self.detail
+        detail = 32 if self.compact else 48 if large else 64
+        if len(self.grid) != detail**2:
+            # The grid overhangs the axes, so that no outline shows along their edge.
+            reach = np.linspace(-0.01, 1.01, detail)
+            self.mesh = np.meshgrid(*(low + (high - low) * reach for low, high in self.extent))
+            self.grid = np.stack(self.mesh, axis=-1).reshape(-1, 2)
 
     def setup(self, model: Any) -> None:
         super().setup(model)
-        # The grid overhangs the axes, so that no outline shows along their edge.
-        sides = (
-            np.linspace(low - (high - low) / 99, high + (high - low) / 99, self.detail)
-            for low, high in self.extent
-        )
-        self.mesh = np.meshgrid(*sides)
-        self.grid = np.stack(self.mesh, axis=-1).reshape(-1, 2)
+        self.grid: Array = np.zeros(0)
+        self.lay_grid(model)
         classes, self.shaded = range(len(self.names)), np.zeros(0)
         self.likely = [self.patch(self.theme.tint(index, 0.24)) for index in classes]
         self.sure = [self.patch(self.theme.tint(index, 0.42)) for index in classes]
@@ -60,6 +58,7 @@ class Regions(Points):
 
     def update(self, model: Any) -> None:
         super().update(model)
+        self.lay_grid(model)
         scores = np.reshape(self.scores(model, self.grid), (len(self.grid), -1))
         if np.array_equal(scores, self.shaded):  # Many dials change nothing until the next step.
             return
