@@ -19,6 +19,8 @@ NOWHERE = Path(np.zeros((1, 2)), [Path.MOVETO])
 class Regions(Points):
     """For any model with `train`, `val` and a `net` that turns rows into logits."""
 
+    grid: Array
+
     def __init__(self, title: str = "Predicted class", border: bool = False) -> None:
         super().__init__(title)
         self.border = border  # draw a line round the last class, which with two is the boundary
@@ -39,7 +41,7 @@ class Regions(Points):
 
     def setup(self, model: Any) -> None:
         super().setup(model)
-        self.grid: Array = np.zeros(0)
+        self.grid = np.zeros(0)
         self.lay_grid(model)
         classes, self.shaded = range(len(self.names)), np.zeros(0)
         self.likely = [self.patch(self.theme.tint(index, 0.24)) for index in classes]
