@@ -16,7 +16,7 @@ from spiralkit.labs.model import Model
 from spiralkit.labs.race import Lane, Race
 from spiralkit.labs.trainer import trainer_lab
 from spiralkit.nn.activations import ACTIVATIONS
-from spiralkit.plots.lines import Lines, short, thinned
+from spiralkit.plots.lines import Lines, epoch_span, short, thinned
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.streams import stream
@@ -155,7 +155,7 @@ class Losses(Lines):
     def losses(self, race: Race) -> dict[str, tuple[Any, Any]]:
         lines = {name: thinned(each.history.train_loss) for name, each in race.runners.items()}
         longest = max(epochs[-1] for epochs, _ in lines.values())
-        self.limits = (0, 100 << (max(longest - 1, 0) // 100).bit_length()), self.limits[1]
+        self.limits = (0, epoch_span(longest)), self.limits[1]
         return {name: (epochs, np.minimum(loss, 1)) for name, (epochs, loss) in lines.items()}
 
     def setup(self, model: Race) -> None:

@@ -95,13 +95,18 @@ class Curves(Lines):
 
     def update(self, model: Any) -> None:
         epochs = model.history.epochs
-        self.limits = (0, 100 * 2 ** math.ceil(math.log2(max(epochs, 100) / 100))), (0, None)
+        self.limits = (0, epoch_span(epochs)), (0, None)
         super().update(model)
         marked = epochs and (self.mark_best or getattr(model, "patience", None))
         best, top = model.history.best_epoch, self.axes.get_ylim()[1]
         self.best.set_data([best, best] if marked else [], [0, top] if marked else [])
         self.note.align = float(best > 0.6 * self.axes.get_xlim()[1])
         self.note.write([best, 0.96 * top], [f" best: epoch {best} "] if marked else [])
+
+
+def epoch_span(epochs: int) -> int:
+    """Return 100, 200, 400 or so on: the first that holds the run, so the axis seldom changes."""
+    return 100 * 2 ** math.ceil(math.log2(max(epochs, 100) / 100))
 
 
 def thinned(values: Sequence[float]) -> tuple[list[int], list[float]]:
