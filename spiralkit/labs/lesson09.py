@@ -121,7 +121,9 @@ class Clipped(Experiment):
         trainer = super().make_trainer(net, train, val)
 
         def update(x: Array, y: Array) -> None:
-            trainer.optimizer.step(net.parameters, self.shorten(trainer.gradient(x, y), self.limit))
+            trainer.optimizer.step(
+                net.parameters, self.shorten(trainer.gradient(x, y), self.limit), trainer.memory
+            )
 
         trainer.update = update  # type: ignore[method-assign]
         return trainer

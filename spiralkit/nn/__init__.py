@@ -1,5 +1,6 @@
 """The maths of the course, in NumPy alone.
 
-A good order to read it in: activations, layers, losses, network, optimizers, training.
-Every array holds one example a row.
+Read these six, in this order: activations, layers, losses, network, optimizers, training.
+Then initializers and gradcheck. The rest prepares the data (inputs, targets) and keeps score
+(history, referee). Every array holds one example a row.
 """

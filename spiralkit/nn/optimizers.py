@@ -1,22 +1,22 @@
 """Rules for moving the parameters downhill. Each works in place on the flat vector."""
 
+from dataclasses import dataclass
 from math import sqrt
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from spiralkit.arguments import Array, amount
 
 
-class Optimizer(Protocol):
-    """Anything with a `rate`, a `step` and a `forget` can train a network."""
+@dataclass
+class Memory:
+    """What earlier steps leave behind. Each run has its own, so runs can share an optimizer."""
 
-    rate: float
-
-    def step(self, parameters: Array, gradient: Array) -> None: ...
-
-    def forget(self) -> None:
-        """Drop whatever earlier steps left behind."""
+    velocity: Any = 0.0
+    steps: int = 0
+    mean: Any = 0.0
+    mean_square: Any = 0.0
 
 
 class SGD:
@@ -25,14 +25,10 @@ class SGD:
     def __init__(self, rate: float, momentum: float = 0.0) -> None:
         self.rate = amount(rate, "The learning rate")
         self.momentum = amount(momentum, "momentum", below=1)
-        self.forget()
 
-    def forget(self) -> None:
-        self.velocity: Any = 0.0
-
-    def step(self, parameters: Array, gradient: Array) -> None:
+    def step(self, parameters: Array, gradient: Array, memory: Memory) -> None:
         if self.momentum:
-            gradient = self.velocity = self.momentum * self.velocity + gradient
+            gradient = memory.velocity = self.momentum * memory.velocity + gradient
         parameters -= self.rate * gradient
 
 
@@ -44,22 +40,19 @@ class Adam:
         self.beta1 = amount(beta1, "beta1", below=1)
         self.beta2 = amount(beta2, "beta2", below=1)
         self.epsilon = 1e-8  # keeps a gradient of 0 from dividing by 0
-        self.forget()
 
-    def forget(self) -> None:
-        self.steps = 0
-        self.mean: Any = 0.0
-        self.mean_square: Any = 0.0
-
-    def step(self, parameters: Array, gradient: Array) -> None:
-        self.steps += 1
-        self.mean += (1 - self.beta1) * (gradient - self.mean)
-        self.mean_square += (1 - self.beta2) * (gradient * gradient - self.mean_square)
+    def step(self, parameters: Array, gradient: Array, memory: Memory) -> None:
+        memory.steps += 1
+        memory.mean += (1 - self.beta1) * (gradient - memory.mean)
+        memory.mean_square += (1 - self.beta2) * (gradient * gradient - memory.mean_square)
         # Both averages start at 0, so early on they are too small, by just these factors.
-        mean_share = 1 - self.beta1**self.steps
-        size_share = sqrt(1 - self.beta2**self.steps)
-        size = np.sqrt(self.mean_square) + self.epsilon * size_share
-        parameters -= (self.rate * size_share / mean_share) * self.mean / size
+        mean_share = 1 - self.beta1**memory.steps
+        size_share = sqrt(1 - self.beta2**memory.steps)
+        size = np.sqrt(memory.mean_square) + self.epsilon * size_share
+        parameters -= (self.rate * size_share / mean_share) * memory.mean / size
+
+
+Optimizer = SGD | Adam
 
 
 def clip(gradient: Array, longest: float) -> None:

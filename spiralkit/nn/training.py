@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from copy import deepcopy
-from functools import cached_property
 from typing import TYPE_CHECKING
-from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -15,7 +12,7 @@ from spiralkit.nn.history import History, Scores
 from spiralkit.nn.layers import dropout_mask
 from spiralkit.nn.losses import LOSSES
 from spiralkit.nn.network import Network
-from spiralkit.nn.optimizers import SGD, Optimizer, clip
+from spiralkit.nn.optimizers import SGD, Memory, Optimizer, clip
 from spiralkit.nn.referee import Referee
 from spiralkit.nn.targets import Examples, adapt, prepare
 from spiralkit.progress_bar import with_progress_bar
@@ -23,9 +20,6 @@ from spiralkit.streams import stream
 
 if TYPE_CHECKING:
     from spiralkit.datasets import Dataset
-
-# The trainer that last took each optimizer, by the optimizer's id.
-_HOLDERS: WeakValueDictionary[int, Trainer] = WeakValueDictionary()
 
 
 class Trainer:
@@ -59,23 +53,24 @@ class Trainer:
         self.batch_size, self.clip, self.patience = batch_size, clip, patience
         self.l2, self.l1, self.score_rows = l2, l1, score_rows
         self.check_settings()
-        self.seed = whole(seed, "seed", least=0)
+        self.shuffle_stream, self.dropout_stream = stream(seed, "shuffle"), stream(seed, "dropout")
 
         adapt(net, train, val, loss)
-        self._take_optimizer()
         self._position = 0  # how many of this epoch's examples have been used
         self.use_data(train, val)
         with np.errstate(all="ignore"):
             self.referee = Referee(net.parameters, self.scores())
         self.history = self.referee.history
 
-    @cached_property
-    def shuffle_stream(self) -> np.random.RandomState:
-        return stream(self.seed, "shuffle")
+    @property
+    def optimizer(self) -> Optimizer:
+        return self._optimizer
 
-    @cached_property
-    def dropout_stream(self) -> np.random.RandomState:
-        return stream(self.seed, "dropout")
+    @optimizer.setter
+    def optimizer(self, optimizer: Optimizer) -> None:
+        if not isinstance(optimizer, Optimizer):
+            raise ValueError("optimizer must be one such as sk.SGD(0.1) or sk.Adam(0.001).")
+        self._optimizer, self.memory = optimizer, Memory()
 
     def gradient(self, x: Array, y: Array) -> Array:
         """Return the gradient of one batch's loss, penalties included, for every parameter."""
@@ -98,7 +93,7 @@ class Trainer:
         gradient = self.gradient(x, y)
         if self.clip is not None:
             clip(gradient, self.clip)
-        self.optimizer.step(self.net.parameters, gradient)
+        self.optimizer.step(self.net.parameters, gradient, self.memory)
 
     def step(self) -> None:
         """Learn from the next batch, and close the epoch if that was its last."""
@@ -119,7 +114,7 @@ class Trainer:
         """Keep score. If the referee goes back to earlier weights, the optimizer starts afresh."""
         self._position = 0
         if not self.referee.accepts(self.scores(), self.patience):
-            self.optimizer.forget()
+            self.memory = Memory()
 
     def fit(self, epochs: int) -> History:
         """Train for `epochs` more passes over the data, and return the history of the whole run."""
@@ -138,7 +133,7 @@ class Trainer:
         except KeyboardInterrupt:  # It can land anywhere, even halfway through an update.
             self._position = 0
             self.referee.interrupt()
-            self.optimizer.forget()
+            self.memory = Memory()
             raise
         if self.history.stopped.startswith("Training diverged"):
             warnings.warn(self.history.stopped, RuntimeWarning, stacklevel=2)
@@ -147,7 +142,7 @@ class Trainer:
     @property
     def progress(self) -> float:
         """Epochs done, counting part of one as a fraction."""
-        return len(self.history.train_loss) - 1 + self._position / len(self.examples.x)
+        return self.history.epochs + self._position / len(self.examples.x)
 
     def scores(self, net: Network | None = None) -> Scores:
         """The loss and accuracy, as of now, on the training data and then any validation data."""
@@ -170,8 +165,6 @@ class Trainer:
         given = self.train, self.train if self.val is None else self.val
         if not all(hasattr(data, "needs_scaling") for data in given):
             raise ValueError("Wrap the arrays in a dataset: Trainer(net, sk.Dataset(x, y)).")
-        if not all(hasattr(self.optimizer, part) for part in ("rate", "step", "forget")):
-            raise ValueError("optimizer must be one such as sk.SGD(0.1) or sk.Adam(0.001).")
         amount(self.optimizer.rate, "The learning rate")
         amount(self.net.dropout, "dropout", below=1)
         amount(self.l2, "l2")
@@ -182,11 +175,3 @@ class Trainer:
             amount(self.clip, "clip")
         if self.patience is not None and whole(self.patience, "patience") and self.val is None:
             raise ValueError("Early stopping watches validation data: Trainer(net, train, val).")
-
-    def _take_optimizer(self) -> None:
-        """An optimizer remembers one run. If another trainer has this one, leave it a copy."""
-        holder = _HOLDERS.get(id(self.optimizer))
-        if holder is not None and holder.optimizer is self.optimizer:
-            holder.optimizer = deepcopy(self.optimizer)
-        _HOLDERS[id(self.optimizer)] = self
-        self.optimizer.forget()
