@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from copy import deepcopy
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -30,10 +31,6 @@ class Borrowed:
             self.trouble = "is still blank."
         elif self.result is not None and self.result.mistake == "never_ends":
             self.trouble = "did not finish."
-
-    @property
-    def is_learners(self) -> bool:
-        return self.function is not None and not self.trouble
 
     @property
     def note(self) -> tuple[str, str]:
@@ -73,6 +70,11 @@ class Borrowed:
             if "NaN" in words and not is_finite(expected):
                 return ""
         return f"gave a result that {words}." if words else ""
+
+
+def borrow(lesson: ModuleType, **functions: Function | None) -> dict[str, Borrowed]:
+    """Pair each function with the lesson's exercise of that name. None means the course's own."""
+    return {name: Borrowed(getattr(lesson, name), each) for name, each in functions.items()}
 
 
 def _copy(value: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 from time import thread_time
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from spiralkit import datasets
 from spiralkit.arguments import amount, choose, whole
@@ -12,9 +12,11 @@ from spiralkit.nn.history import History
 from spiralkit.nn.network import Network, mlp
 from spiralkit.nn.optimizers import SGD, Adam, Optimizer
 from spiralkit.nn.training import Trainer
+from spiralkit.plots.writing import steady
 
 OPTIMIZERS = {"sgd": SGD, "momentum": lambda rate: SGD(rate, momentum=0.9), "adam": Adam}
 SHAPES = {name: getattr(datasets, name) for name in ("spiral", "circle", "xor", "blobs")}
+DATA_SETTINGS = ("shape", "classes", "points", "noise", "sweep", "held_out", "data_seed")
 FRAME_SECONDS = 0.012  # the longest that one frame spends on training
 CLICK_SECONDS = 0.003  # the same, for the frame that answers a click
 
@@ -38,6 +40,15 @@ FEW_NOISY_POINTS: dict[str, Any] = {
 def restarts(default: Any) -> Any:
     """Declare a setting that the weights cannot survive: changing it starts the run again."""
     return field(default=default, metadata={"restarts": True})
+
+
+class LabTrainer(Trainer):
+    """A trainer that can see its experiment, so a lesson can hand one step to the learner."""
+
+    def __init__(self, model: Any, net: Network, **settings: Any) -> None:
+        self.model = model
+        settings = {"loss": model.loss, "seed": model.seed} | settings
+        super().__init__(net, model.train, model.val, **settings)
 
 
 @dataclass(eq=False)
@@ -70,15 +81,19 @@ class Experiment(Model):
     speed: float = 0.5  # epochs a frame, while playing
     burst: int = 25  # epochs for one press of Train
 
+    trainer_class: ClassVar[type] = LabTrainer
+    ignores: ClassVar[tuple[str, ...]] = ()  # settings to refuse, since they would do nothing
+
     def __new__(cls, *_: Any, **settings: Any) -> Self:
+        known = {each.name: each for each in fields(cls) if each.name not in cls.ignores}
         for name in settings:  # Python's own complaint would not list the names that do exist.
-            choose(name, "setting", {each.name: each for each in fields(cls)})
+            choose(name, "setting in this lab", known)
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
         self.reset()
 
-    # A lesson that needs other data, another network or its own way to train overrides these.
+    # A lesson that needs other data or another network overrides these.
 
     def make_data(self) -> tuple[Dataset, Dataset | None]:
         extra = {"sweep": self.sweep} if self.shape == "spiral" else {}
@@ -86,6 +101,9 @@ class Experiment(Model):
         data = make(
             self.classes, points=self.points, noise=self.noise, seed=self.data_seed, **extra
         )
+        return self.split(data)
+
+    def split(self, data: Dataset) -> tuple[Dataset, Dataset | None]:
         return data.split(self.held_out, self.data_seed) if self.held_out else (data, None)
 
     def make_network(self, train: Dataset) -> Network:
@@ -98,13 +116,10 @@ class Experiment(Model):
         make: Any = choose(self.optimizer, "optimizer", OPTIMIZERS)
         return make(self.rate)
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        return Trainer(net, train, val, loss=self.loss, seed=self.seed)
-
     def reset(self) -> None:
         """Go back to epoch 0, with the settings as they stand."""
         self.train, self.val = self.make_data()
-        self.trainer = self.make_trainer(self.make_network(self.train), self.train, self.val)
+        self.trainer = self.trainer_class(self, self.make_network(self.train))
         self.trainer.optimizer = self.make_optimizer()
         self.halt()
         self.tune()
@@ -142,7 +157,7 @@ class Experiment(Model):
         return self.trainer.history
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         return self.history.stopped
 
     @property
@@ -205,13 +220,8 @@ class Experiment(Model):
         epoch = self.history.epochs if self.running else round(self.trainer.progress, 2)
         shown = {"Epoch": f"{epoch:,.10g}"}
         scores = dict(zip(("Training", "Validation"), self.scores()))
-        shown |= {f"{name} loss": figure(loss) for name, (loss, _) in scores.items()}
+        shown |= {f"{name} loss": steady(loss) for name, (loss, _) in scores.items()}
         name, (_, accuracy) = scores.popitem()
         if accuracy is not None:
             shown[f"{name} accuracy"] = f"{accuracy:.1%}"
         return shown
-
-
-def figure(value: float) -> str:
-    """Write a loss in a steady width."""
-    return f"{value:.3f}" if abs(value) < 1000 else f"{value:.1e}"

@@ -41,12 +41,13 @@ class Lab:
         self.width, self.ratio, self.theme = 820, 1.0, LIGHT
         self.trouble, self.goal_met = "", False
 
-        folds, lent = folds or {}, [each for each in model.borrowed if each.function]
+        self.lent = [each for each in model.borrowed.values() if each.function]
+        folds = folds or {}
         self.controls = [*controls, *(control for fold in folds.values() for control in fold)]
         self.screen = Screen(
             height=self.picture.height,
             labels=list(model.readouts()),
-            note_lines=message_lines + bool(model.goal) + len(lent),
+            note_lines=message_lines + bool(model.goal) + len(self.lent),
             wants_pointer=type(model).pointer is not Model.pointer,
         )
         self.screen.on_msg(lambda _, request, __: self.answer(request))
@@ -143,7 +144,7 @@ class Lab:
         """The lines under the picture, each as (its kind, its text), most urgent first."""
         model = self.model
         notes = [("warning", self.trouble)] if self.trouble else []
-        notes += sorted((each.note for each in model.borrowed if each.function), reverse=True)
+        notes += sorted((each.note for each in self.lent), reverse=True)
         if model.goal:
             met = "good", f"✓ Goal met: {model.goal.text}"
             notes.append(met if self.goal_met else ("goal", f"Goal: {model.goal.text}"))

@@ -7,17 +7,17 @@ import numpy as np
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset, spiral
 from spiralkit.exercises import lesson00
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Play, Slider, Steps, Switch
 from spiralkit.labs.experiment import SHAPES, Experiment
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.plots.lines import Lines, Series
-from spiralkit.plots.marks import signed
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.points import Points, place
 from spiralkit.plots.regions import Regions
+from spiralkit.plots.writing import signed
 
 ROUNDS = 200
 KINDS = "circles", "squares", "triangles"
@@ -43,7 +43,7 @@ class Taste(Experiment):
             self.halt()
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         if self.history.epochs >= ROUNDS:
             return "Finished. Try another pattern, or press Play to watch again."
         if self.playing:
@@ -115,9 +115,8 @@ class Mover(Model):
         return np.array([[cos, sin], [-sin, cos]])
 
     def moved(self) -> Array:
-        centred, stretch_and_turn = self.borrowed
-        x = centred(self.train.x) if self.centre else self.train.x
-        return stretch_and_turn(x, np.array([self.across, self.up]), self.turn())
+        x = self.borrowed["centred"](self.train.x) if self.centre else self.train.x
+        return self.borrowed["stretch_and_turn"](x, np.array([self.across, self.up]), self.turn())
 
     def readouts(self) -> dict[str, str]:
         rows = {
@@ -147,10 +146,7 @@ class After(Before):
 def mover(centred: Function | None = None, stretch_and_turn: Function | None = None) -> Lab:
     """Slide, stretch and turn the spiral's dots, with your two functions if you give them."""
     model = Mover()
-    model.borrowed = (
-        Borrowed(lesson00.centred, centred),
-        Borrowed(lesson00.stretch_and_turn, stretch_and_turn),
-    )
+    model.borrowed = borrow(lesson00, centred=centred, stretch_and_turn=stretch_and_turn)
     controls: list[Control] = [
         Slider("angle", "Turn, in degrees", -180, 180, 5),
         Slider("across", "Stretch across", -2, 2, 0.1),

@@ -8,15 +8,16 @@ import numpy as np
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset, blobs
 from spiralkit.exercises import lesson01
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Slider
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.nn.activations import sigmoid
-from spiralkit.plots.marks import Lettering, signed
+from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.regions import Regions
+from spiralkit.plots.writing import signed
 
 
 def peaches() -> Dataset:
@@ -39,7 +40,7 @@ class HandSet(Model):
     message = "Click or drag in the left-hand picture to move the star."
 
     def outputs(self, x: Array) -> Array:
-        return self.borrowed[0](x, np.array([self.w1, self.w2]), self.b)
+        return self.borrowed["neuron"](x, np.array([self.w1, self.w2]), self.b)
 
     def terms(self) -> tuple[float, float, float]:
         """The three parts of the star's score."""
@@ -134,7 +135,7 @@ def star(panel: Panel) -> dict[str, Any]:
 def neuron(neuron: Function | None = None) -> Lab:
     """Sort peaches with one neuron. Given your `neuron`, the picture is drawn from its outputs."""
     model = HandSet()
-    model.borrowed = (Borrowed(lesson01.neuron, neuron),)
+    model.borrowed = borrow(lesson01, neuron=neuron)
     controls: list[Control] = [
         Button("next_peach", "Next peach"),
         Slider("w1", "Weight w₁", -6, 6, 0.1),

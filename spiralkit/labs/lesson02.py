@@ -8,15 +8,16 @@ from matplotlib.lines import Line2D
 
 from spiralkit.arguments import Array
 from spiralkit.exercises import lesson02
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Control, Menu, Slider
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.nn.activations import ACTIVATIONS
 from spiralkit.plots.lines import Lines, Series
-from spiralkit.plots.marks import Lettering, signed
+from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import signed
 
 X = np.linspace(0, 6, 121)
 HILL = 2 * np.exp(-(((X - 2) / np.where(X < 2, 0.65, 1.8)) ** 2))  # steeper on its left
@@ -39,7 +40,7 @@ class Builder(Model):
         """One row for each piece: its height at every x."""
         corners = np.array([[self.corner1], [self.corner2], [self.corner3]])
         weights = np.array([[self.weight1], [self.weight2], [self.weight3]])
-        return weights * self.borrowed[0](X - corners)
+        return weights * self.borrowed["relu"](X - corners)
 
     def widest_gap(self) -> float:
         return round(np.abs(self.pieces().sum(axis=0) - HILL).max(), 2)
@@ -81,7 +82,7 @@ class Total(Lines):
 def curve_builder(relu: Function | None = None) -> Lab:
     """Add up three shifted ReLUs. Given your `relu`, the pieces are made with it."""
     model = Builder()
-    model.borrowed = (Borrowed(lesson02.relu, relu),)
+    model.borrowed = borrow(lesson02, relu=relu)
     controls: list[Control] = []
     for number in (1, 2, 3):
         controls.append(Slider(f"corner{number}", f"Corner {number}", 0, 6, 0.1))
@@ -100,11 +101,10 @@ class Slopes(Model):
         return ACTIVATIONS[self.name].function(np.asarray(z, dtype=float))
 
     def slope(self, z: Array) -> Array:
-        leaky_relu_slope, tanh_slope = self.borrowed
         if self.name == "leaky_relu":
-            return leaky_relu_slope(z)
+            return self.borrowed["leaky_relu_slope"](z)
         if self.name == "tanh":
-            return tanh_slope(self.curve(z))
+            return self.borrowed["tanh_slope"](self.curve(z))
         return ACTIVATIONS[self.name].slope(z, self.curve(z))
 
     def slope_here(self) -> float:
@@ -209,10 +209,7 @@ def activations(
 ) -> Lab:
     """Slide along an activation function. Given your slopes, the tangents are drawn from them."""
     model = Slopes(nudge=0.01 if leaky_relu_slope or tanh_slope else 1)
-    model.borrowed = (
-        Borrowed(lesson02.leaky_relu_slope, leaky_relu_slope),
-        Borrowed(lesson02.tanh_slope, tanh_slope),
-    )
+    model.borrowed = borrow(lesson02, leaky_relu_slope=leaky_relu_slope, tanh_slope=tanh_slope)
     names = {"sigmoid": "sigmoid", "tanh": "tanh", "ReLU": "relu", "leaky ReLU": "leaky_relu"}
     controls: list[Control] = [
         Menu("name", "Function", names),

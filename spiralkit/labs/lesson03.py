@@ -9,14 +9,15 @@ from matplotlib.patches import Rectangle
 
 from spiralkit.arguments import Array
 from spiralkit.exercises import lesson03
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Play, Slider, Steps, Switch
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model, Pointer
-from spiralkit.plots.marks import Lettering, signed
+from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import mix
+from spiralkit.plots.writing import signed
 
 SOFTNESS = np.array([-1.0, -0.8, -0.5, -0.2, 0.1, 0.3, 0.6, 0.9, 1.2, 1.5, 1.8, 2.0])
 SWEETNESS = np.array([-0.7, 0.3, -0.1, 0.9, 0.7, 1.8, 2.2, 1.9, 3.1, 2.9, 4.1, 3.8])
@@ -37,6 +38,8 @@ class Descent(Model):
     start_b: float = 1.5
     rate: float = 0.1
     fog: bool = False
+
+    message = ""
 
     def __post_init__(self) -> None:
         self.reset()
@@ -61,12 +64,14 @@ class Descent(Model):
         return loss_at(*self.path[-1])
 
     def gradient(self) -> Array:
-        return np.array(self.borrowed[0](SOFTNESS, SWEETNESS, *self.path[-1]), dtype=float)
+        return np.array(
+            self.borrowed["line_gradient"](SOFTNESS, SWEETNESS, *self.path[-1]), dtype=float
+        )
 
     def take_step(self) -> None:
         before = self.loss()
         if before < HOPELESS and len(self.path) <= MOST_STEPS:
-            w, b = self.borrowed[1](SOFTNESS, SWEETNESS, *self.path[-1], self.rate)
+            w, b = self.borrowed["descent_step"](SOFTNESS, SWEETNESS, *self.path[-1], self.rate)
             self.path.append((float(w), float(b)))
         if self.loss() >= HOPELESS:
             self.playing, self.message = False, "Diverged: the loss passed a million. Press Reset."
@@ -170,10 +175,7 @@ class Landscape(Panel):
 def descent(line_gradient: Function | None = None, descent_step: Function | None = None) -> Lab:
     """Fit a line. Your `line_gradient` draws the arrow, and your `descent_step` walks."""
     model = Descent()
-    model.borrowed = (
-        Borrowed(lesson03.line_gradient, line_gradient),
-        Borrowed(lesson03.descent_step, descent_step),
-    )
+    model.borrowed = borrow(lesson03, line_gradient=line_gradient, descent_step=descent_step)
     model.goal = None if line_gradient or descent_step else lesson03.FOUR_STEPS
     controls: list[Control] = [
         Button("take_step", "Step"),

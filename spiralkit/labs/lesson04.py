@@ -10,11 +10,11 @@ from matplotlib.ticker import PercentFormatter
 from spiralkit.arguments import Array, choose
 from spiralkit.datasets import Dataset
 from spiralkit.exercises import lesson04
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.lesson05 import CORNERS
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Steps
-from spiralkit.labs.experiment import Experiment, figure, restarts
+from spiralkit.labs.experiment import Experiment, LabTrainer, restarts
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.lesson01 import peaches
 from spiralkit.labs.race import Lane, Race
@@ -22,12 +22,11 @@ from spiralkit.labs.trainer import Dials, trainer_lab
 from spiralkit.nn import losses
 from spiralkit.nn.activations import sigmoid
 from spiralkit.nn.network import Network
-from spiralkit.nn.training import Trainer
 from spiralkit.plots.lines import Curves
-from spiralkit.plots.marks import signed
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.regions import Regions
 from spiralkit.plots.style import DASHES
+from spiralkit.plots.writing import signed, steady
 from spiralkit.streams import stream
 
 FIRST_GUESS = 2.0, -1.0, 0.5  # w₁, w₂ and b, as in lesson 01
@@ -66,9 +65,15 @@ class YesOrNo(Experiment):
     def readouts(self) -> dict[str, str]:
         return {
             "Epoch": f"{self.history.epochs:,}",
-            "Loss": figure(self.history.train_loss[-1]),
+            "Loss": steady(self.history.train_loss[-1]),
             "Accuracy": f"{self.accuracy():.0%}",
         }
+
+
+class OwnGradient(LabTrainer):
+    def gradient(self, x: Array, y: Array) -> Array:
+        w, b = self.net.parameters[:2], self.net.parameters[2]
+        return np.append(*self.model.borrowed["neuron_gradient"](x, y[:, 0], w, b))
 
 
 @dataclass(eq=False)
@@ -77,6 +82,8 @@ class OneNeuron(YesOrNo):
     depth: int = restarts(0)
     burst: int = 10
 
+    trainer_class = OwnGradient
+
     def make_data(self) -> tuple[Dataset, None]:
         return choose(self.data, "data", {"peaches": peaches, "switches": switches})(), None
 
@@ -84,14 +91,6 @@ class OneNeuron(YesOrNo):
         net = super().make_network(train)
         net.parameters[:] = FIRST_GUESS
         return net
-
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        def gradient(x: Array, y: Array) -> Array:
-            return np.append(*self.borrowed[0](x, y[:, 0], net.parameters[:2], net.parameters[2]))
-
-        trainer = super().make_trainer(net, train, val)
-        trainer.gradient = gradient  # type: ignore[method-assign]
-        return trainer
 
     def readouts(self) -> dict[str, str]:
         parameters = ", ".join(signed(value, 1) for value in self.net.parameters)
@@ -109,11 +108,14 @@ class WrongStart(YesOrNo):
     def make_data(self) -> tuple[Dataset, None]:
         return peaches(), None
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
+    def make_network(self, train: Dataset) -> Network:
+        net = super().make_network(train)
         net.parameters[:] = self.confidence * BACKWARDS
-        trainer = super().make_trainer(net, train, val)
-        trainer.loss = RIVALS[self.rival]
-        return trainer
+        return net
+
+    def reset(self) -> None:
+        super().reset()
+        self.trainer.loss = RIVALS[self.rival]
 
     def leanings(self) -> Array:
         """Each peach's logit, with its sign set so that positive means right."""
@@ -170,7 +172,7 @@ class Pulls(Panel):
 def classifier(neuron_gradient: Function | None = None, data: str = "peaches") -> Lab:
     """Train one neuron on "peaches" or "switches". Given your `neuron_gradient`, it uses that."""
     model = OneNeuron(data=data)
-    model.borrowed = (Borrowed(lesson04.neuron_gradient, neuron_gradient),)
+    model.borrowed = borrow(lesson04, neuron_gradient=neuron_gradient)
     panels = [Regions("The neuron's verdict", border=True), Curves("Cross-entropy")]
     description = "One neuron's straight boundary, beside its loss at each epoch"
     return trainer_lab(model, ["rate", "speed"], panels=panels, description=description)

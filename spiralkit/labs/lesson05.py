@@ -1,5 +1,6 @@
 """Lesson 05: watch a hidden layer bend the plane."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,7 @@ from matplotlib.patches import Polygon
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset, circle, spiral
 from spiralkit.exercises import lesson05
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import Borrowed, borrow
 from spiralkit.exercises.worksheet import Function, Goal
 from spiralkit.labs.controls import Menu, Slider
 from spiralkit.labs.experiment import restarts
@@ -65,17 +66,18 @@ class Bending(YesOrNo):
 class HandBuilt(Bending):
     """The learner's weights, drawn by the learner's forward pass."""
 
-    lent: tuple[Borrowed, ...] = ()
+    borrowed: Mapping[str, Borrowed] = field(default_factory=dict)
     burst: int = 10
     goal: Goal | None = None
 
     def make_network(self, train: Dataset) -> Network:
-        net, self.borrowed = super().make_network(train), self.lent
-        net.weights[0], net.biases[0], net.weights[1], net.biases[1] = self.borrowed[1]()
+        net = super().make_network(train)
+        W1, b1, W2, b2 = self.borrowed["xor_by_hand"]()
+        net.parameters[:] = np.concatenate([W1, b1, W2, b2], axis=None)
         return net
 
     def logits(self, x: Array) -> Array:
-        return self.borrowed[0](x, list(self.net.weights), list(self.net.biases))
+        return self.borrowed["forward_pass"](x, list(self.net.weights), list(self.net.biases))
 
 
 class Verdict(Regions):
@@ -170,11 +172,8 @@ def hidden_layer(forward_pass: Function | None = None, xor_by_hand: Function | N
     """Train a small network. Given your two functions, it starts from your weights."""
     dials: list[Any] = [Slider("bend", "Bend", 0, 1, 0.05)]
     if forward_pass or xor_by_hand:
-        own = (
-            Borrowed(lesson05.forward_pass, forward_pass),
-            Borrowed(lesson05.xor_by_hand, xor_by_hand),
-        )
-        model: Bending = HandBuilt(lent=own)
+        own = borrow(lesson05, forward_pass=forward_pass, xor_by_hand=xor_by_hand)
+        model: Bending = HandBuilt(borrowed=own)
     else:
         model = Bending()
         dials += [

@@ -9,21 +9,19 @@ import numpy as np
 from spiralkit.arguments import Array, choose
 from spiralkit.datasets import Dataset
 from spiralkit.exercises import lesson06
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Slider
-from spiralkit.labs.experiment import restarts
+from spiralkit.labs.experiment import LabTrainer, restarts
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.lesson04 import YesOrNo
 from spiralkit.labs.lesson05 import PUZZLES
 from spiralkit.labs.model import Model
 from spiralkit.labs.trainer import trainer_lab
-from spiralkit.nn.network import Network
-from spiralkit.nn.training import Trainer
 from spiralkit.plots.flow import Flow
 from spiralkit.plots.lines import Curves
-from spiralkit.plots.marks import signed
 from spiralkit.plots.regions import Regions
+from spiralkit.plots.writing import signed
 
 RATE = 0.1
 CHAIN = {"x": 2.0, "w₁": 0.4, "b₁": 0.3, "w₂": -2.0, "b₂": 0.5}
@@ -202,7 +200,7 @@ class Walk(Model):
         return "new w₁ = w₁ − rate × dw₁", f"new w₁ = {figures} = {new}", remark
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         _, _, remark = self.sums()
         if self.done < len(self.working.stages):
             return remark
@@ -219,6 +217,13 @@ class Walk(Model):
         }
 
 
+class OwnBackwardPass(LabTrainer):
+    def gradient(self, x: Array, y: Array) -> Array:
+        (W1, W2), (b1, b2) = self.net.weights, self.net.biases
+        _, dW2, db2, _, _, dW1, db1 = self.model.borrowed["backward_pass"](x, y, W1, b1, W2, b2)
+        return np.concatenate([dW1, db1, dW2, db2], axis=None)
+
+
 @dataclass(eq=False)
 class OwnGradients(YesOrNo):
     """The spiral of lesson 05, with the learner's function in place of the package's backward."""
@@ -228,19 +233,10 @@ class OwnGradients(YesOrNo):
     speed: float = 5
     burst: int = 100
 
+    trainer_class = OwnBackwardPass
+
     def make_data(self) -> tuple[Dataset, None]:
         return PUZZLES["spiral"], None
-
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        (W1, W2), (b1, b2) = net.weights, net.biases
-
-        def gradient(x: Array, y: Array) -> Array:
-            _, dW2, db2, _, _, dW1, db1 = self.borrowed[0](x, y, W1, b1, W2, b2)
-            return np.concatenate([dW1, db1, dW2, db2], axis=None)
-
-        trainer = super().make_trainer(net, train, val)
-        trainer.gradient = gradient  # type: ignore[method-assign]
-        return trainer
 
 
 def backpropagation(network: str = "chain") -> Lab:
@@ -261,5 +257,5 @@ def backpropagation(network: str = "chain") -> Lab:
 def own_gradients(backward_pass: Function | None = None) -> Lab:
     """Train a network on a spiral, with gradients from your `backward_pass`."""
     model = OwnGradients()
-    model.borrowed = (Borrowed(lesson06.backward_pass, backward_pass),)
+    model.borrowed = borrow(lesson06, backward_pass=backward_pass)
     return trainer_lab(model, ["rate", "speed"], panels=[Regions(border=True), Curves()])

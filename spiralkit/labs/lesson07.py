@@ -9,15 +9,16 @@ import numpy as np
 from spiralkit.arguments import Array
 from spiralkit.datasets import xor
 from spiralkit.exercises import lesson07
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import Borrowed, borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Steps
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.nn.losses import binary_cross_entropy, binary_cross_entropy_gradient
-from spiralkit.plots.lines import Lines, short
+from spiralkit.plots.lines import Lines
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import short
 
 AT, TRUE_SLOPE = 5.0, 75.0
 STEPS = [float(f"1e{power}") for power in range(-16, 1)]
@@ -164,19 +165,20 @@ def alibi(bug: str) -> list[float]:
 
 class Hunt(Model):
     goal = lesson07.CASES_CLOSED
+    message = ""
 
-    def __init__(self, measure: Borrowed, compare: Borrowed) -> None:
+    def __init__(self, borrowed: dict[str, Borrowed]) -> None:
         self.suspect, self.charge, self.rate = "A", "innocent", 0.3
-        self.borrowed, self.closed = (measure, compare), dict[str, str]()
+        self.borrowed, self.closed = borrowed, dict[str, str]()
         self.alibis = {name: alibi(bug) for name, bug in SUSPECTS.items()}
-        x, y = WITNESSES
+        (x, y), measure = WITNESSES, borrowed["numerical_gradient"]
         self.measured = measure(lambda at: binary_cross_entropy(forward(at, x)[1], y), START)
         self.set("suspect", "A")
 
     def set(self, name: str, value: Any) -> None:
         super().set(name, value)
         self.claimed = backward(SUSPECTS[self.suspect], START, *WITNESSES, self.rate)
-        compare = self.borrowed[1]
+        compare = self.borrowed["relative_error"]
         self.errors = {n: compare(self.claimed[at], self.measured[at]) for n, at in PARTS.items()}
         known = self.closed.get(self.suspect)
         self.message = known or "Read the evidence, choose a verdict, and press Give verdict."
@@ -241,8 +243,7 @@ def bug_hunt(
 ) -> Lab:
     """Find what is wrong with five backward passes. Your two functions supply the evidence."""
     model = Hunt(
-        Borrowed(lesson07.numerical_gradient, numerical_gradient),
-        Borrowed(lesson07.relative_error, relative_error),
+        borrow(lesson07, numerical_gradient=numerical_gradient, relative_error=relative_error)
     )
     training = Lines(Hunt.losses, "The alibi: its loss", "epoch", "", (0, 300), (0, 1))
     controls: list[Control] = [

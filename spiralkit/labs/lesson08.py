@@ -7,7 +7,7 @@ from matplotlib.collections import PolyCollection
 
 from spiralkit.arguments import Array
 from spiralkit.exercises import lesson08
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import Borrowed, borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Control, Menu, Slider, Steps
 from spiralkit.labs.experiment import Experiment
@@ -16,9 +16,10 @@ from spiralkit.labs.model import Model
 from spiralkit.labs.race import Lane, Race
 from spiralkit.labs.trainer import trainer_lab
 from spiralkit.nn.activations import ACTIVATIONS
-from spiralkit.plots.lines import Lines, epoch_span, short, thinned
+from spiralkit.plots.lines import Lines, epoch_span, thinned
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import rough, short
 from spiralkit.streams import stream
 
 DEPTH, EXAMPLES, BINS = 8, 60, 31
@@ -34,17 +35,13 @@ STARTS = {
 }
 
 
-def brief(value: float) -> str:
-    return short(float(f"{value:.2g}"))
-
-
 class Untrained(Model):
     """Random inputs, sent through eight layers that have learned nothing."""
 
-    def __init__(self, xavier: Borrowed, he: Borrowed) -> None:
+    def __init__(self, borrowed: dict[str, Borrowed]) -> None:
         self.start: Any = 0.01  # a spread, or the name of a rule
         self.activation, self.width, self.seed = "tanh", 100, 0
-        self.borrowed, self.rules = (xavier, he), {"xavier": xavier, "he": he}
+        self.borrowed = borrowed
         self.run()
 
     def set(self, name: str, value: Any) -> None:
@@ -54,7 +51,7 @@ class Untrained(Model):
     def run(self) -> None:
         rng, shape = stream(self.seed, "weights"), (self.width, self.width)
         a, self.layers = stream(self.seed, "data").standard_normal((EXAMPLES, self.width)), []
-        rule = self.rules.get(self.start)
+        rule = self.borrowed.get(f"{self.start}_weights")
         for _ in range(DEPTH):
             W = rule(*shape, rng) if rule else rng.normal(0, self.start, shape)
             a = ACTIVATIONS[self.activation].function(a @ W)
@@ -63,9 +60,9 @@ class Untrained(Model):
 
     def readouts(self) -> dict[str, str]:
         return {
-            "Spread of the weights": brief(self.weight_spread),
-            "Spread in layer 1": brief(self.spreads[0]),
-            f"Spread in layer {DEPTH}": brief(self.spreads[-1]),
+            "Spread of the weights": rough(self.weight_spread),
+            "Spread in layer 1": rough(self.spreads[0]),
+            f"Spread in layer {DEPTH}": rough(self.spreads[-1]),
         }
 
 
@@ -90,7 +87,7 @@ class Piles(Panel):
             [outline(a, low, high) + (x, 0) for x, a in enumerate(model.layers, 1)]
         )
         rows, layers = (-20 / self.size[1], -38 / self.size[1]), range(1, DEPTH + 1)
-        words = [*map(str, layers), *map(brief, model.spreads)]
+        words = [*map(str, layers), *map(rough, model.spreads)]
         self.numbers.write([(x, y) for y in rows for x in layers], words)
         top = f"{high}+" if model.activation == "relu" else str(high)
         words = ["layer", "spread", short(low), short((low + high) / 2), top]
@@ -109,9 +106,7 @@ def outline(values: Array, low: float, high: float) -> Array:
 
 def starts(xavier_weights: Function | None = None, he_weights: Function | None = None) -> Lab:
     """See each layer's activations before any training. Your functions draw Xavier and He."""
-    model = Untrained(
-        Borrowed(lesson08.xavier_weights, xavier_weights), Borrowed(lesson08.he_weights, he_weights)
-    )
+    model = Untrained(borrow(lesson08, xavier_weights=xavier_weights, he_weights=he_weights))
     controls: list[Control] = [
         Menu("start", "Start", STARTS),
         Menu("activation", "Activation", BENDS),
@@ -154,8 +149,7 @@ class Losses(Lines):
 
     def losses(self, race: Race) -> dict[str, tuple[Any, Any]]:
         lines = {name: thinned(each.history.train_loss) for name, each in race.runners.items()}
-        longest = max(epochs[-1] for epochs, _ in lines.values())
-        self.limits = (0, epoch_span(longest)), self.limits[1]
+        self.limits = (0, epoch_span(race.epochs)), self.limits[1]
         return {name: (epochs, np.minimum(loss, 1)) for name, (epochs, loss) in lines.items()}
 
     def setup(self, model: Race) -> None:
@@ -166,9 +160,9 @@ class Losses(Lines):
 
 class StartRace(Race):
     def readouts(self) -> dict[str, str]:
-        shown = {"Epoch": f"{max(each.history.epochs for each in self.runners.values()):,}"}
+        shown = {"Epoch": f"{self.epochs:,}"}
         for name in ("large", "Xavier", "He"):
-            shown[f"Loss, {name}"] = brief(self.runners[name].history.train_loss[-1])
+            shown[f"Loss, {name}"] = rough(self.runners[name].history.train_loss[-1])
         return shown
 
 

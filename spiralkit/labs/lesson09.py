@@ -7,23 +7,22 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 
 from spiralkit.arguments import Array
-from spiralkit.datasets import Dataset, circle
+from spiralkit.datasets import circle
 from spiralkit.exercises import lesson09
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import Borrowed, borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Slider, Steps
-from spiralkit.labs.experiment import Experiment
+from spiralkit.labs.experiment import Experiment, LabTrainer
 from spiralkit.labs.lab import Lab
-from spiralkit.labs.lesson08 import RINGS, Losses, brief
+from spiralkit.labs.lesson08 import RINGS, Losses
 from spiralkit.labs.model import Model
 from spiralkit.labs.race import Lane, Race
 from spiralkit.labs.trainer import trainer_lab
 from spiralkit.nn.losses import binary_cross_entropy_gradient
-from spiralkit.nn.network import Network, mlp
-from spiralkit.nn.training import Trainer
-from spiralkit.plots.lines import short
+from spiralkit.nn.network import mlp
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import rough, short
 
 DATA = circle(points=40)
 DEEPEST, WIDTH = 20, 32
@@ -36,9 +35,9 @@ class Flow(Model):
 
     goal = lesson09.DEEP_AND_HEALTHY
 
-    def __init__(self, norms: Borrowed) -> None:
+    def __init__(self, borrowed: dict[str, Borrowed]) -> None:
         self.depth, self.activation, self.scale, self.seed = 4, "sigmoid", 1.0, 0
-        self.borrowed = (norms,)
+        self.borrowed = borrowed
         self.run()
 
     def set(self, name: str, value: Any) -> None:
@@ -50,7 +49,8 @@ class Flow(Model):
         net = mlp(sizes, self.activation, start="xavier", scale=self.scale, seed=self.seed)
         logits, records = net.forward(DATA.x)
         net.backward(DATA.x, records, binary_cross_entropy_gradient(logits, DATA.y[:, None]))
-        self.norms = np.array(self.borrowed[0]([layer.weight_gradient for layer in net.layers]))
+        gradients = [layer.weight_gradient for layer in net.layers]
+        self.norms = np.array(self.borrowed["gradient_norms"](gradients))
 
     def healthy(self) -> Array:
         return (self.norms >= HEALTHY[0]) & (self.norms <= HEALTHY[1])
@@ -60,8 +60,8 @@ class Flow(Model):
 
     def readouts(self) -> dict[str, str]:
         return {
-            "First layer's norm": brief(self.norms[0]),
-            "Last layer's norm": brief(self.norms[-1]),
+            "First layer's norm": rough(self.norms[0]),
+            "Last layer's norm": rough(self.norms[-1]),
             "In the band": f"{self.healthy().sum()} of {len(self.norms)}",
         }
 
@@ -106,37 +106,32 @@ def gradient_flow(gradient_norms: Function | None = None) -> Lab:
         Slider("scale", "Starting scale", 0.5, 4, 0.1),
         Slider("seed", "Seed", 0, 9),
     ]
-    model = Flow(Borrowed(lesson09.gradient_norms, gradient_norms))
+    model = Flow(borrow(lesson09, gradient_norms=gradient_norms))
     return Lab("A bar for each layer, showing the norm of its gradient", model, [Norms()], controls)
 
 
+class OwnClipping(LabTrainer):
+    def gradient(self, x: Array, y: Array) -> Array:
+        return self.model.borrowed["clip_gradient"](super().gradient(x, y), self.model.limit)
+
+
 @dataclass(eq=False)
-class Clipped(Experiment):
-    """A run in which every gradient goes through `shorten` before the step."""
+class Unclipped(Experiment):
+    limit: float = 1  # A race's dials set the same names in every runner.
 
-    shorten: Any = None
-    limit: float = 1
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        trainer = super().make_trainer(net, train, val)
-
-        def update(x: Array, y: Array) -> None:
-            trainer.optimizer.step(
-                net.parameters, self.shorten(trainer.gradient(x, y), self.limit), trainer.memory
-            )
-
-        trainer.update = update  # type: ignore[method-assign]
-        return trainer
+class Clipped(Unclipped):
+    trainer_class = OwnClipping
 
 
 class Rescue(Race):
     """The same reckless start twice over. Only the second runner has any use for the limit."""
 
-    def __init__(self, clip: Borrowed, count: Borrowed) -> None:
+    def __init__(self, borrowed: dict[str, Borrowed]) -> None:
         shared: Any = RINGS | {"depth": 4, "scale": 3, "rate": 0.3, "speed": 0.25}
-        plain = Clipped(**shared, shorten=lambda gradient, limit: gradient)
-        super().__init__({"Not clipped": plain, "Clipped": Clipped(**shared, shorten=clip)})
-        self.borrowed = clip, count
+        clipped = Clipped(**shared)
+        self.borrowed = clipped.borrowed = borrowed
+        super().__init__({"Not clipped": Unclipped(**shared), "Clipped": clipped})
 
     def one_step(self) -> None:
         self.playing = False
@@ -148,9 +143,9 @@ class Rescue(Race):
         return [a for _, a, _ in runner.net.forward(runner.train.x)[1]]
 
     def readouts(self) -> dict[str, str]:
-        shown = {"Epoch": f"{max(each.history.epochs for each in self.runners.values()):,}"}
+        shown = {"Epoch": f"{self.epochs:,}"}
         for name in self.runners:
-            dead = sum(map(self.borrowed[1], self.activations(name)))
+            dead = sum(map(self.borrowed["count_dead"], self.activations(name)))
             shown[f"Dead, {name.lower()}"] = f"{dead:g} of {self.depth * self.width}"
         return shown
 
@@ -178,9 +173,7 @@ class Neurons(Panel):
 
 def rescue(clip_gradient: Function | None = None, count_dead: Function | None = None) -> Lab:
     """Train from too large a start, with and without clipping. Your functions clip and count."""
-    race = Rescue(
-        Borrowed(lesson09.clip_gradient, clip_gradient), Borrowed(lesson09.count_dead, count_dead)
-    )
+    race = Rescue(borrow(lesson09, clip_gradient=clip_gradient, count_dead=count_dead))
     controls: list[Control] = [
         Button("one_step", "One step"),
         Steps("limit", "Clip at", [0.01, 0.1, 1, 10, 100]),

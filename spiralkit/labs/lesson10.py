@@ -9,16 +9,16 @@ from matplotlib.collections import PolyCollection
 
 from spiralkit.arguments import Array
 from spiralkit.exercises import lesson10
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Slider, Steps, Switch
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.nn.activations import relu, sigmoid
 from spiralkit.plots.bars import Bars
-from spiralkit.plots.lines import short
-from spiralkit.plots.marks import Lettering, signed
+from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import short, signed
 
 FRUITS = ("peach", "plum", "pear")
 SHIFTS = {signed(shift, 0): shift for shift in (-1000, -700, -10, -1, 0, 1, 10, 700, 1000)}
@@ -58,7 +58,7 @@ class Sharing(ThreeLogits):
         return self.powers() / self.powers().sum()
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         if np.isfinite(self.probs()).all():
             return ""
         if self.powers().any():
@@ -174,13 +174,15 @@ class Pushing(ThreeLogits):
         self.spare[[fruit == name for fruit in FRUITS]] = 0
 
     def probs(self) -> Array:
-        return self.borrowed[0](self.logits()[None])[0]
+        return self.borrowed["softmax"](self.logits()[None])[0]
 
     def label(self) -> Array:
         return np.eye(3)[self.true_class]
 
     def loss(self, nudge: Array | float = 0.0) -> float:
-        return self.borrowed[1]((self.logits() + nudge)[None], self.label()[None])
+        return self.borrowed["softmax_cross_entropy"](
+            (self.logits() + nudge)[None], self.label()[None]
+        )
 
     def by_rule(self) -> Array:
         return self.probs() - self.label()
@@ -206,10 +208,7 @@ def logit_descent(
 ) -> Lab:
     """Set probability minus label beside the slopes that nudging the loss gives."""
     model = Pushing()
-    model.borrowed = (
-        Borrowed(lesson10.softmax, softmax),
-        Borrowed(lesson10.softmax_cross_entropy, softmax_cross_entropy),
-    )
+    model.borrowed = borrow(lesson10, softmax=softmax, softmax_cross_entropy=softmax_cross_entropy)
     panels = [
         [fruit_bars(Pushing.logits, "Logits", -REACH, REACH), fruit_bars(Pushing.probs, "Softmax")],
         [

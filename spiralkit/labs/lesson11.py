@@ -9,10 +9,10 @@ from matplotlib.collections import LineCollection
 
 from spiralkit.arguments import Array
 from spiralkit.exercises import lesson11
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Play, Steps, Switch
-from spiralkit.labs.experiment import Experiment, figure
+from spiralkit.labs.experiment import Experiment, LabTrainer
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.labs.race import Lane, Race
@@ -20,6 +20,7 @@ from spiralkit.labs.trainer import DIALS
 from spiralkit.plots.lines import Lines
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import steady
 from spiralkit.streams import stream
 
 SIZES = {"Batch 1": 1, "Batch 8": 8, "Full batch": None}
@@ -27,23 +28,25 @@ ROUNDS = 100
 RATIONS = {"epochs": 1, "updates": 30, "seconds": 0.001}  # what each runner gets in one round
 
 
-@dataclass(eq=False)
+class Stopwatch(LabTrainer):
+    """Counts the updates, and times those and nothing else."""
+
+    def update(self, x: Array, y: Array) -> None:
+        start = perf_counter()
+        super().update(x, y)
+        self.model.seconds += perf_counter() - start
+        self.model.updates += 1
+
+
 class Timed(Experiment):
-    """A run that counts its updates, with a stopwatch that runs during those and nothing else."""
+    """A run that knows what it has spent, in epochs, in updates and in seconds."""
+
+    trainer_class = Stopwatch
 
     def reset(self) -> None:
         super().reset()
         self.updates, self.seconds = 0, 0.0
         self.losses = self.history.train_loss[:1]  # one for each round
-        update = self.trainer.update
-
-        def timed(x: Array, y: Array) -> None:
-            start = perf_counter()
-            update(x, y)
-            self.seconds += perf_counter() - start
-            self.updates += 1
-
-        self.trainer.update = timed  # type: ignore[method-assign]
 
     @property
     def epochs(self) -> float:
@@ -86,7 +89,7 @@ class Rationed(Race):
     def readouts(self) -> dict[str, str]:
         had = {"Each has had": f"{self.rounds * RATIONS[self.measure]:,g} {self.measure}"}
         runners: Any = self.runners.items()
-        return had | {f"{name}: loss": figure(runner.losses[-1]) for name, runner in runners}
+        return had | {f"{name}: loss": steady(runner.losses[-1]) for name, runner in runners}
 
 
 class Tally(Lane):
@@ -157,13 +160,15 @@ class Tasting(Model):
 
     def advice(self, x: Array, y: Array) -> Array:
         """Downhill, for w and b. The line predicts 0 everywhere, and the loss is squared error."""
-        dW, db = self.borrowed[1](x, 2 * (0 - y))
+        dW, db = self.borrowed["mean_gradient"](x, 2 * (0 - y))
         return -np.array([dW[0, 0], db[0]])
 
     def deal(self) -> None:
         """Cut a new epoch's batches."""
         if self.stir:
-            self.batches = self.borrowed[0](self.x, self.y, self.size, stream(self.turn, "shuffle"))
+            self.batches = self.borrowed["shuffled_batches"](
+                self.x, self.y, self.size, stream(self.turn, "shuffle")
+            )
         else:
             cuts = range(self.size, len(self.x), self.size)
             self.batches = list(zip(np.split(self.x, cuts), np.split(self.y, cuts)))
@@ -237,9 +242,8 @@ def spoonfuls(
 ) -> Lab:
     """Set each batch's idea of downhill beside the true one."""
     model = Tasting()
-    model.borrowed = (
-        Borrowed(lesson11.shuffled_batches, shuffled_batches),
-        Borrowed(lesson11.mean_gradient, mean_gradient),
+    model.borrowed = borrow(
+        lesson11, shuffled_batches=shuffled_batches, mean_gradient=mean_gradient
     )
     model.deal()
     controls: list[Control] = [

@@ -8,10 +8,10 @@ from matplotlib.collections import PolyCollection
 
 from spiralkit.arguments import Array
 from spiralkit.exercises import lesson12
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Play, Slider, Steps
-from spiralkit.labs.experiment import Experiment, figure
+from spiralkit.labs.experiment import Experiment
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.labs.race import Lane, Race
@@ -20,6 +20,7 @@ from spiralkit.plots.lines import Lines, thinned
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import mix
+from spiralkit.plots.writing import steady
 
 STEEPNESS = np.array([1, 100])  # the loss is w₁² + 100 w₂², until the ravine is turned
 START = np.array([-8.0, 2.0])
@@ -51,6 +52,7 @@ class Ravine(Model):
     def path(self, name: str) -> Array:
         """Where a runner stands at the start and after each step, worked out when first needed."""
         if name not in self.paths:
+            momentum_step, adam_step = self.borrowed["momentum_step"], self.borrowed["adam_step"]
             turning = self.turning()
             slopes = turning.T @ np.diag(2 * STEEPNESS) @ turning
             w, first, second = START @ turning, np.zeros(2), np.zeros(2)
@@ -60,13 +62,9 @@ class Ravine(Model):
                 if name == "SGD":
                     w = w - self.sgd_rate * gradient
                 elif name == "Momentum":
-                    w, first = self.borrowed[0](
-                        w, gradient, first, self.momentum_rate, self.momentum
-                    )
+                    w, first = momentum_step(w, gradient, first, self.momentum_rate, self.momentum)
                 else:
-                    w, first, second = self.borrowed[1](
-                        w, gradient, first, second, step, self.adam_rate
-                    )
+                    w, first, second = adam_step(w, gradient, first, second, step, self.adam_rate)
                 path.append(w)
             self.paths[name] = np.array(path)
         return self.paths[name]
@@ -148,10 +146,7 @@ class Map(Panel):
 def ravine(momentum_step: Function | None = None, adam_step: Function | None = None) -> Lab:
     """Race down a narrow valley. Given your steps, momentum and Adam run on those."""
     model = Ravine()
-    model.borrowed = (
-        Borrowed(lesson12.momentum_step, momentum_step),
-        Borrowed(lesson12.adam_step, adam_step),
-    )
+    model.borrowed = borrow(lesson12, momentum_step=momentum_step, adam_step=adam_step)
     controls: list[Control] = [
         Button("step", "Step"),
         Play(),
@@ -196,7 +191,7 @@ class OwnRates(Race):
     def readouts(self) -> dict[str, str]:
         losses = {name: runner.history.train_loss for name, runner in self.runners.items()}
         shown = {"Epoch": str(min(map(len, losses.values())) - 1)}
-        return shown | {f"{name}: loss": figure(each[-1]) for name, each in losses.items()}
+        return shown | {f"{name}: loss": steady(each[-1]) for name, each in losses.items()}
 
 
 def optimizer_race() -> Lab:

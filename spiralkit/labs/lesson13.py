@@ -8,20 +8,28 @@ import numpy as np
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset, spiral
 from spiralkit.exercises import lesson13
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Steps
-from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment, figure, restarts
+from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment, LabTrainer, restarts
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.trainer import L2S, trainer_lab
-from spiralkit.nn.network import Network
-from spiralkit.nn.training import Trainer
 from spiralkit.plots.lines import Curves
-from spiralkit.plots.marks import Lettering, Tiles, palette
+from spiralkit.plots.marks import FADE, Lettering, Tiles, palette
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.regions import Regions
+from spiralkit.plots.writing import steady
 
 LARGE = 0.5  # A weight of this size or more is drawn at full strength.
+
+
+class OwnPull(LabTrainer):
+    def gradient(self, x: Array, y: Array) -> Array:
+        gradient, l2_gradients = super().gradient(x, y), self.model.borrowed["l2_gradients"]
+        for layer in self.net.layers:
+            dW, db = layer.weight_gradient, layer.bias_gradient  # views of `gradient`
+            dW[:], db[:] = l2_gradients(layer.weights, layer.biases, dW, db, self.model.l2)
+        return gradient
 
 
 @dataclass(eq=False)
@@ -29,6 +37,7 @@ class Overfitting(Experiment):
     examples: int = restarts(75)
 
     goal = lesson13.JUST_ENOUGH
+    trainer_class = OwnPull
 
     def make_data(self) -> tuple[Dataset, Dataset | None]:
         # Extra points join the training set only, so every run sits the same exam.
@@ -38,26 +47,12 @@ class Overfitting(Experiment):
             train = Dataset(np.vstack([train.x, more.x]), np.hstack([train.y, more.y]))
         return train, val
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        trainer = super().make_trainer(net, train, val)
-        loss_gradient = trainer.gradient
-
-        def gradient(x: Array, y: Array) -> Array:
-            whole = loss_gradient(x, y)
-            for layer in net.layers:
-                dW, db = layer.weight_gradient, layer.bias_gradient  # views of `whole`
-                dW[:], db[:] = self.borrowed[1](layer.weights, layer.biases, dW, db, self.l2)
-            return whole
-
-        trainer.gradient = gradient  # type: ignore[method-assign]
-        return trainer
-
     def tune(self) -> None:
         super().tune()
         self.trainer.l2 = 0  # The exercise's function adds the pull, so the trainer must not.
 
     def penalty(self) -> float:
-        return self.borrowed[0](
+        return self.borrowed["l2_penalty"](
             [[layer.weights, layer.biases] for layer in self.net.layers], self.l2
         )
 
@@ -79,7 +74,7 @@ class WeightSizes(Panel):
         self.tiles = Tiles(self.axes, palette(theme.faint, theme.ink), smooth=False)
         side = min(width, height - 120)
         self.box, bar = (0, -side, side, 0), (0, -side - 17, side, -side - 8)
-        Tiles(self.axes, palette(theme.faint, theme.ink)).show(np.linspace([[0]], [[1]]).T, bar)
+        Tiles(self.axes, palette(theme.faint, theme.ink)).show(FADE, bar)
         for x, words, align in ((0, "size 0", "left"), (side, f"{LARGE} or more", "right")):
             self.axes.text(x, -side - 32, words, ha=align, size=11, color=theme.soft)
         self.axes.text(0, -side - 60, "In all three layers:", color=theme.soft)
@@ -90,7 +85,7 @@ class WeightSizes(Panel):
         self.tiles.show(np.abs(model.net.weights[1])[None] / LARGE, self.box)
         squares = sum(np.sum(W**2) for W in model.net.weights)
         self.totals.write(
-            self.rows, [f"sum of w²: {squares:,.0f}", f"penalty: {figure(model.penalty())}"]
+            self.rows, [f"sum of w²: {squares:,.0f}", f"penalty: {steady(model.penalty())}"]
         )
 
 
@@ -104,10 +99,7 @@ def overfitting(
 ) -> Lab:
     """Overfit a noisy spiral, and cure it. Given your two functions, the L2 dial runs on those."""
     model = Overfitting(**FEW_NOISY_POINTS | settings)
-    model.borrowed = (
-        Borrowed(lesson13.l2_penalty, l2_penalty),
-        Borrowed(lesson13.l2_gradients, l2_gradients),
-    )
+    model.borrowed = borrow(lesson13, l2_penalty=l2_penalty, l2_gradients=l2_gradients)
     strengths = Steps("l2", "L2", L2S | {"0.03": 0.03, "0.1": 0.1})
     regions = Regions()
     regions.share = 1.2

@@ -12,10 +12,10 @@ from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.datasets.drawing import SIDE, as_digit
 from spiralkit.exercises import lesson14
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Control, Menu, Slider, Steps
-from spiralkit.labs.experiment import Experiment, restarts
+from spiralkit.labs.experiment import DATA_SETTINGS, Experiment, LabTrainer, restarts
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.labs.trainer import trainer_lab
@@ -36,10 +36,13 @@ def split_digits() -> tuple[Dataset, Dataset]:
     return datasets.digits().split(0.2, seed=0)
 
 
-class Examiner(Trainer):
+class Examiner(LabTrainer):
     """A trainer that keeps its last marks, so that the numbers and pictures all share them."""
 
     marked = np.zeros(0)  # the parameters that earned the marks
+
+    def __init__(self, model: Any, net: Network) -> None:
+        super().__init__(model, net, score_rows=1000)
 
     def scores(self, net: Network | None = None) -> list[tuple[float, float | None]]:
         assert self.val is not None
@@ -64,6 +67,9 @@ class Reading(Experiment):
     guess: int | None = None
 
     goal = lesson14.BETTER_READER
+    trainer_class = Examiner
+    ignores = (*DATA_SETTINGS, "width", "depth", "loss")
+    reviewed = None  # type: Any
     latest: ClassVar[Trainer | None] = None  # whichever run last trained, for the drawing pad
 
     def make_data(self) -> tuple[Dataset, Dataset]:
@@ -74,26 +80,22 @@ class Reading(Experiment):
         start: Any = {"start": self.start, "scale": self.scale, "seed": self.seed}
         return mlp(sizes, self.activation, dtype="float32", **start)
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        self.examiner = Examiner(net, train, val, score_rows=1000, seed=self.seed)
-        self.reviewed: Any = None
-        return self.examiner
-
     def work(self, seconds: float) -> None:
         super().work(min(seconds, FRAME_SECONDS))
         Reading.latest = self.trainer
 
     def scores(self) -> list[tuple[float, float | None]]:
-        return self.examiner.marks if self.running else self.examiner.scores()
+        return self.trainer.marks if self.running else self.trainer.scores()
 
     def review(self) -> tuple[Array, Array, Array]:
         """Return the validation set's predictions, confusion matrix and losses, as last marked."""
         self.scores()
-        logits, labels = self.examiner.val_logits, split_digits()[1].y
+        logits, labels = self.trainer.val_logits, split_digits()[1].y
         if self.reviewed is None or self.reviewed[0] is not logits:
-            (count, losses), predicted = self.borrowed, logits.argmax(axis=1)
-            findings = predicted, count(labels, predicted, 10), losses(logits, labels)
-            self.reviewed = logits, findings
+            predicted = logits.argmax(axis=1)
+            counts = self.borrowed["confusion_matrix"](labels, predicted, 10)
+            losses = self.borrowed["sparse_losses"](logits, labels)
+            self.reviewed = logits, (predicted, counts, losses)
         return self.reviewed[1]
 
     def worst(self, most: int) -> tuple[Array, Array]:
@@ -136,9 +138,8 @@ def digits(
     Any other keyword changes a setting, as in `hidden=(100, 50)` or `seed=1`.
     """
     model = Reading(**settings)
-    model.borrowed = (
-        Borrowed(lesson14.confusion_matrix, confusion_matrix),
-        Borrowed(lesson14.sparse_losses, sparse_losses),
+    model.borrowed = borrow(
+        lesson14, confusion_matrix=confusion_matrix, sparse_losses=sparse_losses
     )
     dials = [
         Menu("hidden", "Hidden neurons", HIDDEN),
@@ -232,7 +233,7 @@ class Handwriting(Model):
         return None if seen is None else self.reader()[0].probabilities(seen[None])[0]
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         if self.is_full:
             return "The pad is full. Press Clear."
         net, origin = self.reader()

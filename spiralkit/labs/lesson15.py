@@ -6,17 +6,14 @@ from typing import Any
 import numpy as np
 
 from spiralkit.arguments import Array
-from spiralkit.datasets import Dataset
 from spiralkit.exercises import lesson15
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Button, Steps
-from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment, restarts
+from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment, LabTrainer, restarts
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.race import Lane, Race
 from spiralkit.labs.trainer import trainer_lab
-from spiralkit.nn.network import Network
-from spiralkit.nn.training import Trainer
 from spiralkit.plots.guards import Absences, LaneLoss, Verdict
 from spiralkit.plots.lines import Curves
 from spiralkit.plots.panel import Panel
@@ -28,9 +25,15 @@ DROPOUTS = [0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9]
 PATIENCES = [1, 3, 10, 50, 200]
 
 
-@dataclass(eq=False)
+class OwnDropout(LabTrainer):
+    def mask(self, a: Array) -> Array:
+        return self.model.mask(a.shape, self.dropout_stream)
+
+
 class Blinking(Experiment):
     """Trains with dropout, and keeps on show one of the teams that dropout might pick."""
+
+    trainer_class = OwnDropout
 
     def reset(self) -> None:
         super().reset()
@@ -38,14 +41,9 @@ class Blinking(Experiment):
         self.picker, self.frames = stream(self.seed + 1, "dropout"), 0
         self.picked: list[Array] = []
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        trainer = super().make_trainer(net, train, val)
-        trainer.mask = lambda a: self.mask(a.shape, trainer.dropout_stream)  # type: ignore[method-assign]
-        return trainer
-
     def mask(self, shape: tuple[int, ...], rng: np.random.RandomState) -> Array:
         """What dropout does to an array of ones is what it multiplies each activation by."""
-        return self.borrowed[0](np.ones(shape), self.dropout, rng)
+        return self.borrowed["dropout"](np.ones(shape), self.dropout, rng)
 
     @property
     def masks(self) -> list[Array]:
@@ -84,27 +82,25 @@ class Blinking(Experiment):
         }
 
 
+class OwnStopping(LabTrainer):
+    def close_epoch(self) -> None:
+        super().close_epoch()
+        history = self.history
+        if self.model.borrowed["should_stop"](history.val_loss, self.model.wait):
+            self.referee.go_back(
+                self.referee.best,
+                f"Stopped at epoch {history.epochs}, and went back to the weights from epoch "
+                f"{history.best_epoch}.",
+            )
+
+
 @dataclass(eq=False)
 class Stopping(Experiment):
     """Early stopping, with the exercise's function deciding when."""
 
     wait: int = restarts(50)
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        trainer = super().make_trainer(net, train, val)
-        learn, history = trainer.step, trainer.history
-
-        def step() -> None:
-            learn()
-            if self.borrowed[0](history.val_loss, self.wait):
-                net.parameters[:] = trainer.referee.best
-                history.stopped = (
-                    f"Stopped at epoch {history.epochs}, and went back to the weights from epoch "
-                    f"{history.best_epoch}."
-                )
-
-        trainer.step = step  # type: ignore[method-assign]
-        return trainer
+    trainer_class = OwnStopping
 
     def play(self) -> None:
         self.restart_if_over()
@@ -144,11 +140,7 @@ class Guards(Race):
             self.reset()
 
     @property
-    def epochs(self) -> int:
-        return max(runner.history.epochs for runner in self.runners.values())
-
-    @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         return f"Epoch {self.epochs:,}. The figures at the top are validation loss · accuracy."
 
     def readouts(self) -> dict[str, str]:
@@ -160,7 +152,7 @@ def blinking(dropout: Function | None = None, **settings: Any) -> Lab:
     """Train with dropout, in batches of 25. Given your `dropout`, it picks the teams."""
     settings = dict(FEW_NOISY_POINTS, batch_size=25, dropout=0.4, speed=1) | settings
     model = Blinking(**settings)
-    model.borrowed = (Borrowed(lesson15.dropout, dropout),)
+    model.borrowed = borrow(lesson15, dropout=dropout)
     wiring = Absences("Who is at work")
     wiring.share = 1.25
     return trainer_lab(
@@ -176,7 +168,7 @@ def stopping(should_stop: Function | None = None, **settings: Any) -> Lab:
     """Train until patience runs out, then go back to the best. Your `should_stop` can decide."""
     settings = dict(FEW_NOISY_POINTS, speed=0.5, burst=10) | settings
     model = Stopping(**settings)
-    model.borrowed = (Borrowed(lesson15.should_stop, should_stop),)
+    model.borrowed = borrow(lesson15, should_stop=should_stop)
     return trainer_lab(
         model,
         [Steps("wait", "Patience", PATIENCES), "speed"],

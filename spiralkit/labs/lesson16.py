@@ -1,19 +1,16 @@
 """Lesson 16: everything on one network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from spiralkit.arguments import Array, choose
-from spiralkit.datasets import Dataset
 from spiralkit.exercises import lesson16
-from spiralkit.exercises.borrowed import Borrowed
+from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Menu
-from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment
+from spiralkit.labs.experiment import FEW_NOISY_POINTS, Experiment, LabTrainer
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.trainer import trainer_lab
-from spiralkit.nn.network import Network
-from spiralkit.nn.training import Trainer
 
 PRESETS: dict[str, dict[str, Any]] = {"clean": {}, "noisy": FEW_NOISY_POINTS}
 
@@ -28,7 +25,9 @@ class Capstone(Experiment):
 
     def set(self, name: str, value: Any) -> None:
         if name == "preset":  # A preset is a fresh start, with every dial where it puts it.
-            vars(self).update(vars(Capstone(preset=value, **PRESETS[value])))
+            usual = {each.name: each.default for each in fields(self)}
+            vars(self).update(usual | PRESETS[value], preset=value)
+            self.__post_init__()
         else:
             super().set(name, value)
 
@@ -36,21 +35,20 @@ class Capstone(Experiment):
         return self.width <= 4 and self.history.val_accuracy[-1] >= 0.95
 
 
-@dataclass(eq=False)
+class OwnUpdate(LabTrainer):
+    def update(self, x: Array, y: Array) -> None:
+        first, last = self.net.layers
+        arrays = first.weights, first.biases, last.weights, last.biases
+        moved = self.model.borrowed["training_step"](*arrays, x, y.argmax(axis=1), self.model.rate)
+        for array, new in zip(arrays, moved):
+            array[:] = new
+
+
 class OwnStep(Experiment):
     """The same network, with the learner's function in place of the trainer's update."""
 
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> Trainer:
-        trainer = super().make_trainer(net, train, val)
-        arrays = net.weights[0], net.biases[0], net.weights[1], net.biases[1]
-
-        def update(x: Array, y: Array) -> None:
-            moved = self.borrowed[0](*arrays, x, y.argmax(axis=1), self.rate)
-            for array, new in zip(arrays, moved):
-                array[:] = new
-
-        trainer.update = update  # type: ignore[method-assign]
-        return trainer
+    trainer_class = OwnUpdate
+    ignores = ("depth", "activation", "loss", "optimizer", "l2", "dropout", "clip")
 
 
 def capstone(training_step: Function | None = None, preset: str = "clean", **settings: Any) -> Lab:
@@ -59,8 +57,10 @@ def capstone(training_step: Function | None = None, preset: str = "clean", **set
     `preset` is "clean" or "noisy". Any other keyword sets a dial, as in `rate=0.5`.
     """
     if training_step is not None:
+        if preset != "clean":
+            raise ValueError("Your training_step has one hidden layer, so it takes no preset.")
         own = OwnStep(**settings)
-        own.borrowed = (Borrowed(lesson16.training_step, training_step),)
+        own.borrowed = borrow(lesson16, training_step=training_step)
         return trainer_lab(own, ["rate", "batch_size", "speed"])
     presets = Menu("preset", "Preset", {"Clean arms": "clean", "Few noisy points": "noisy"})
     return trainer_lab(

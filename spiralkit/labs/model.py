@@ -1,5 +1,6 @@
 """What a lab shows and changes: a plain object, which knows nothing of widgets."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,9 +24,8 @@ class Model:
     """The state of a lab. Each dial sets the attribute of its name; each button calls a method."""
 
     playing = False
-    message = ""  # a remark on what is happening, shown under the picture
     goal: Goal | None = None
-    borrowed: tuple[Borrowed, ...] = ()
+    borrowed: Mapping[str, Borrowed] = {}  # the learner's functions, by their exercises' names
 
     def set(self, name: str, value: Any) -> None:
         """A dial has moved."""
@@ -34,6 +34,11 @@ class Model:
     def readouts(self) -> dict[str, str]:
         """The numbers to show above the picture, by label."""
         return {}
+
+    @property
+    def message(self) -> str:
+        """A remark on what is happening, to show under the picture."""
+        return ""
 
     def goal_met(self) -> bool:
         return False

@@ -49,6 +49,10 @@ class Race(Model):
             runner.target = target
 
     @property
+    def epochs(self) -> int:
+        return max(runner.history.epochs for runner in self.runners.values())
+
+    @property
     def running(self) -> bool:
         return self.playing or any(runner.running for runner in self.runners.values())
 
@@ -66,7 +70,7 @@ class Race(Model):
             self.playing = False
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         runners = self.runners.items()
         return " ".join(f"{name}: {each.message}" for name, each in runners if each.message)
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from spiralkit.arguments import Array
+from spiralkit.plots.fonts import legible
 from spiralkit.plots.marks import Lettering, Tiles, palette
 from spiralkit.plots.panel import Panel
 
-MOST_ROWS = 2000
 LONGEST_NAME = 11
 LETTER = 7  # the width to allow for one character of a name, in pixels
 
@@ -20,21 +20,21 @@ class Confusion(Panel):
     A row for each true class and a column for each predicted one. An empty cell means 0.
     """
 
-    def __init__(self, title: str = "Confusion matrix") -> None:
-        self.title = title
+    def __init__(self, title: str = "Confusion matrix", most_rows: int | None = None) -> None:
+        self.title, self.most_rows = title, most_rows
         self.source: Any = None
 
     def counts(self, model: Any) -> Array:
         """Entry [true, predicted] is how many examples went that way."""
         if self.source is not (data := model.val or model.train):
-            self.source, self.scored = data, data.sample(MOST_ROWS)
+            self.source, self.scored = data, data.sample(self.most_rows)
         counts = np.zeros((len(self.names), len(self.names)), int)
         np.add.at(counts, (self.scored.y.ravel().astype(int), model.net.predict(self.scored.x)), 1)
         return counts
 
     def key(self, model: Any) -> Hashable:
         names = model.train.class_names or map(str, range(max(model.net.sizes[-1], 2)))
-        self.names = tuple(map(shortened, names))
+        self.names = tuple(legible(name, LONGEST_NAME) for name in names)
         self.longest = LETTER * max(map(len, self.names))
         self.margins = (30 + self.longest, 40, 8, 26)
         return self.names
@@ -68,9 +68,3 @@ class Confusion(Panel):
         size = min(14, 0.8 * height, 1.5 * width / max([2, *map(len, labels)]))
         self.numbers.set_sizes([size**2])
         self.numbers.write(np.column_stack([predicted, true]), labels)
-
-
-def shortened(name: str) -> str:
-    """Fit a class's name on one short line."""
-    name = " ".join(name.split())
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

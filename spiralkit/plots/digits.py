@@ -10,7 +10,7 @@ from spiralkit.datasets import Dataset
 from spiralkit.datasets.drawing import SIDE
 from spiralkit.plots.bars import Bars
 from spiralkit.plots.confusion import Confusion
-from spiralkit.plots.lines import Curves, Lines
+from spiralkit.plots.lines import Curves, Lines, epoch_span
 from spiralkit.plots.marks import Lettering, Tiles, palette, signed_palette
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import mix
@@ -52,8 +52,7 @@ class QuickCurves(Curves):
     share = 0.9
 
     def update(self, model: Any) -> None:
-        doublings = (max(model.history.epochs - 1, 0) // 50).bit_length()
-        self.limits = (0, 50 * 2**doublings), (0, 2.6)
+        self.limits = (0, epoch_span(model.history.epochs, 50)), (0, 2.6)
         Lines.update(self, model)
 
 

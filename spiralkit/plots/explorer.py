@@ -11,7 +11,7 @@ from matplotlib.textpath import TextPath
 
 from spiralkit.arguments import Array
 from spiralkit.plots.fonts import FAMILIES, legible
-from spiralkit.plots.marks import Lettering, Tiles, signed_palette
+from spiralkit.plots.marks import Lettering
 from spiralkit.plots.points import extent
 from spiralkit.plots.surface import plane
 from spiralkit.plots.wiring import DETAIL, MOST_NEURONS, Wiring
@@ -27,36 +27,6 @@ class Part(NamedTuple):
     layer: int
     neuron: int
     source: int | None = None
-
-
-def outputs(net: Any, rows: Array) -> list[Array]:
-    """What each layer puts out for these rows, from the inputs to the logits."""
-    x = net.prepare(rows)
-    logits, records = net.forward(x)
-    return [x, *(a for _, a, _ in records), logits]
-
-
-class EqualTiles(Tiles):
-    """Tiles of one size, which can all be enlarged at once."""
-
-    def draw(self, renderer: Any) -> None:
-        assert self.axes is not None
-        boxes = self.axes.transData.transform(self.boxes).reshape(-1, 4)
-        side = max(round(boxes[0, 2] - boxes[0, 0]), 1)
-        _, rows, columns = self.images.shape
-        levels = stretch(rows, side)[::-1] @ self.images.astype("f") @ stretch(columns, side).T
-        colours = self.palette.take(levels.astype(np.uint8)).view(np.uint8)
-        context = renderer.new_gc()
-        for image, corner in zip(colours, boxes[:, :2].round().astype(int).tolist()):
-            renderer.draw_image(context, *corner, image.reshape(side, side, 4))
-        context.restore()
-
-
-@lru_cache(maxsize=32)
-def stretch(before: int, after: int) -> Array:
-    """The matrix that turns `before` pixels in a line into `after`, by blending neighbours."""
-    places = ((np.arange(after) + 0.5) * before / after - 0.5).clip(0, before - 1)
-    return (1 - np.abs(places[:, None] - np.arange(before))).clip(min=0).astype("f")
 
 
 class Explorer(Wiring):
@@ -82,8 +52,6 @@ class Explorer(Wiring):
 
     def setup(self, model: Any) -> None:
         super().setup(model)
-        self.tiles.remove()
-        self.tiles = EqualTiles(self.axes, signed_palette(self.theme))
         self.captions.set_sizes([LETTERS**2])
         self.names = Lettering(self.axes, self.theme.ink, LETTERS)
         (self.marker,) = self.axes.plot([], [], color=self.theme.ink, lw=2.2, zorder=5)

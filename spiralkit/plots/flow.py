@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import LineCollection, PolyCollection
 
-from spiralkit.plots.marks import Lettering, signed
+from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import mix
+from spiralkit.plots.writing import signed
 
 HALF = np.array([31, 24])  # half of a card's width and height
 SUMS = 62  # the height kept for the latest sum

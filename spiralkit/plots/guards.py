@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from spiralkit.arguments import Array
-from spiralkit.plots.lines import Curves, Series
+from spiralkit.plots.lines import Curves, Series, epoch_span
 from spiralkit.plots.regions import Regions
 from spiralkit.plots.wiring import MOST_NEURONS, Wiring
 
@@ -70,7 +70,7 @@ class LaneLoss(Curves):
 
     def update(self, model: Any) -> None:
         epochs, runner = model.epochs, model.runners[self.name]
-        end = 1000 * 2 ** (max(epochs - 1, 0) // 1000).bit_length()
+        end = epoch_span(epochs, 1000)
         top = max(2, *(math.ceil(each.history.val_loss[-1]) for each in model.runners.values()))
         self.axes.set(xlim=(0, end), ylim=(0, top))
         along, losses = self.shown["validation"]

@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from spiralkit.arguments import Array
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
+from spiralkit.plots.writing import short
 
 Series = Mapping[str, tuple[Any, Any]]  # each line's label, with its x and y
 Limits = tuple[float | None, float | None]
@@ -104,9 +105,9 @@ class Curves(Lines):
         self.note.write([best, 0.96 * top], [f" best: epoch {best} "] if marked else [])
 
 
-def epoch_span(epochs: int) -> int:
-    """Return 100, 200, 400 or so on: the first that holds the run, so the axis seldom changes."""
-    return 100 * 2 ** math.ceil(math.log2(max(epochs, 100) / 100))
+def epoch_span(epochs: int, least: int = 100) -> int:
+    """Double `least` until it holds the run, so that the axis seldom changes."""
+    return least * 2 ** math.ceil(math.log2(max(epochs / least, 1)))
 
 
 def thinned(values: Sequence[float]) -> tuple[list[int], list[float]]:
@@ -135,11 +136,3 @@ def round_up(value: float) -> float:
         return 0.0
     power = 10.0 ** math.floor(math.log10(value))
     return next((step * power for step in (1, 1.25, 2, 4, 6) if step * power >= value), 10 * power)
-
-
-def short(value: float) -> str:
-    """Write a number in a few characters."""
-    if 1e3 <= abs(value) < 1e6:
-        return f"{value / 1e3:.3g}k".replace("-", "−")
-    text = f"{value:.0e}" if value and not 1e-3 <= abs(value) < 1e3 else f"{value:.3g}"
-    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")

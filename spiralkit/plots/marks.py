@@ -13,12 +13,12 @@ from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import IdentityTransform
-from PIL import Image
 
 from spiralkit.arguments import Array
 from spiralkit.plots.style import Theme
 
 FONT = FontProperties(family=["DejaVu Sans"])
+FADE = np.linspace(0, 1).reshape(1, 1, -1)  # one image, for Tiles to show as a colour scale
 
 
 class Lettering(PathCollection):
@@ -58,37 +58,43 @@ def _glyph(character: str) -> tuple[Path | None, float]:
     return TextPath((0, 0), character, size=1, prop=FONT), advance
 
 
-def signed(value: float, digits: int = 2) -> str:
-    """Write a number with a true minus sign, and never as minus zero."""
-    return f"{value:z.{digits}f}".replace("-", "−")
-
-
 class Tiles(Artist):
-    """Small images that change, copied straight onto the canvas."""
+    """Small images of one size that change, copied straight onto the canvas."""
 
     def __init__(self, axes: Axes, palette: Array, smooth: bool = True) -> None:
         super().__init__()
         self.set(animated=True, zorder=3)
-        self.palette = palette.view(np.uint32).ravel()
-        self.resample = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
+        self.palette, self.smooth = palette.view(np.uint32).ravel(), smooth
         self.show(np.zeros((0, 1, 1)), np.zeros((0, 4)))
         axes.add_artist(self)
 
     def show(self, images: Array, boxes: Any) -> None:
         """Show images of values from 0 to 1, top row first, in (left, bottom, right, top) boxes."""
-        self.images = (255 * np.nan_to_num(images).clip(0, 1) + 0.5).astype(np.uint8)
+        self.images = (255 * np.nan_to_num(images).clip(0, 1) + 0.5).astype(np.float32)
         self.boxes = np.reshape(boxes, (-1, 2))
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None
+        if not len(self.images):
+            return
+        boxes = self.axes.transData.transform(self.boxes).reshape(-1, 2, 2)
+        width, height = (boxes[0, 1] - boxes[0, 0]).round().clip(min=1).astype(int).tolist()
+        _, rows, columns = self.images.shape
+        down, across = stretch(rows, height, self.smooth), stretch(columns, width, self.smooth)
+        levels = down[::-1] @ self.images @ across.T  # The canvas wants the bottom row first.
+        colours = self.palette.take(levels.astype(np.uint8)).view(np.uint8)
         context = renderer.new_gc()
-        boxes = self.axes.transData.transform(self.boxes).round().astype(int).reshape(-1, 4)
-        for image, (left, bottom, right, top) in zip(self.images, boxes.tolist()):
-            size = max(right - left, 1), max(top - bottom, 1)
-            levels = np.asarray(Image.fromarray(image).resize(size, self.resample))
-            colours = self.palette[levels[::-1]].view(np.uint8).reshape(*levels.shape, 4)
-            renderer.draw_image(context, left, bottom, colours)
+        for image, corner in zip(colours, boxes[:, 0].round().astype(int).tolist()):
+            renderer.draw_image(context, *corner, image.reshape(height, width, 4))
         context.restore()
+
+
+@lru_cache(maxsize=32)
+def stretch(before: int, after: int, smooth: bool) -> Array:
+    """The matrix that turns `before` pixels in a line into `after`. Smooth blends neighbours."""
+    places = ((np.arange(after) + 0.5) * before / after - 0.5).clip(0, before - 1)
+    gaps = np.abs((places if smooth else np.floor(places + 0.5))[:, None] - np.arange(before))
+    return (1 - gaps).clip(min=0).astype(np.float32)
 
 
 def palette(*colours: str) -> Array:

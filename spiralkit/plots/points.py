@@ -12,9 +12,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.plots.fonts import legible
-from spiralkit.plots.lines import short
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import LIGHT, MARKERS, mix
+from spiralkit.plots.writing import short
 
 MOST_POINTS = 600
 

@@ -10,13 +10,13 @@ from spiralkit.plots.fonts import FAMILIES
 
 # Okabe and Ito's colours, chosen by them to stay distinct under colour blindness.
 # A marker shape or a dash pattern goes with each, so that colour is never the only clue.
-BLUE, ORANGE, GREEN, PINK, SKY, RED = COLOURS = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#CC79A7",
-    "#56B4E9",
-    "#D55E00",
+COLOURS = (
+    "#0072B2",  # blue
+    "#E69F00",  # orange
+    "#009E73",  # green
+    "#CC79A7",  # pink
+    "#56B4E9",  # sky blue
+    "#D55E00",  # rust
 )
 # Each marker has the size that makes it look as large as the circle.
 MARKERS = (("o", 1.0), ("s", 0.95), ("^", 1.15), ("D", 0.82), ("v", 1.15), ("P", 1.25))

@@ -8,11 +8,11 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
-from spiralkit.plots.lines import short
-from spiralkit.plots.marks import Lettering, Tiles, palette, signed_palette
+from spiralkit.plots.marks import FADE, Lettering, Tiles, palette, signed_palette
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.points import MOST_POINTS, Points, extent
 from spiralkit.plots.style import LIGHT
+from spiralkit.plots.writing import short
 
 DETAIL = 40
 
@@ -53,7 +53,8 @@ class Surface(Points):
         axes, theme = self.axes, self.theme
         self.grid = plane(self.extent, DETAIL)
         # Paler than the points, so that they show up against it.
-        self.shading = Tiles(axes, palette(theme.tint(0, 0.7), theme.paper, theme.tint(1, 0.7)))
+        pale = palette(theme.tint(0, 0.7), theme.paper, theme.tint(1, 0.7))
+        self.shading = Tiles(axes, pale)
         self.shading.set_zorder(1)
         self.shades = signed_palette(theme) / 255
         self.spots = [
@@ -66,6 +67,7 @@ class Surface(Points):
         self.make_room(floor + 20 + (36 if axes.get_xlabel() else 22))
         corners = [(box.x0 + share * box.width, floor + up) for share, up in ((0.3, 5), (0.7, 15))]
         self.scale = axes.transData.inverted().transform(corners)
+        Tiles(axes, pale).show(FADE, self.scale)
         self.ends = [Lettering(axes, theme.soft, 11, align) for align in (1, 0)]
 
     def update(self, model: Any) -> None:
@@ -78,8 +80,7 @@ class Surface(Points):
         super().update(model)
         heights, low, high = self.heights(model)
         levels = (heights.reshape(DETAIL, DETAIL) - low) / (high - low)
-        fade = np.tile(np.linspace(0, 1, DETAIL), (DETAIL, 1))
-        self.shading.show(np.array([levels, fade]), [np.transpose(self.extent), self.scale])
+        self.shading.show(levels[None], np.transpose(self.extent))
         for end, x, value in zip(self.ends, self.scale[:, 0], (low, high)):
             end.write([x, self.scale[:, 1].mean()], [f" {short(value)} "])
 

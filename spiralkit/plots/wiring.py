@@ -16,6 +16,13 @@ MOST_NEURONS = 8  # drawn in each layer; the rest are counted beneath it
 DETAIL = 20
 
 
+def outputs(net: Any, rows: Array) -> list[Array]:
+    """What each layer puts out for these rows, from the inputs to the logits."""
+    x = net.prepare(rows)
+    logits, records = net.forward(x)
+    return [x, *(a for _, a, _ in records), logits]
+
+
 class Wiring(Panel):
     """For any model with a `net` on two inputs. A link's width is its weight's size."""
 
@@ -74,9 +81,7 @@ class Wiring(Panel):
 
     def pictures(self, model: Any) -> Array:
         """What each drawn neuron puts out across the plane, scaled to run from -1 to 1."""
-        x = model.net.prepare(self.grid)
-        logits, records = model.net.forward(x)
-        layers = [x, *(a for _, a, _ in records), logits]
+        layers = outputs(model.net, self.grid)
         values = np.vstack([layer[:, part].T for layer, part in zip(layers, self.drawn(model))])
         values /= np.abs(values).max(axis=1, keepdims=True).clip(min=1)
         return values.reshape(-1, DETAIL, DETAIL)

@@ -17,6 +17,7 @@ from spiralkit.labs.experiment import Experiment
 from spiralkit.labs.race import Race
 from spiralkit.plots.lines import MOST_POINTS, thinned
 from spiralkit.plots.style import DARK, LIGHT
+from tests.support.course import open_lab
 from tests.support.driving import Driver
 
 MOVES = list(Driver(sk.labs.capstone()).moves())
@@ -154,6 +155,20 @@ def test_a_setting_typed_in_code_gets_a_place_on_its_dial():
 def test_a_bad_setting_is_refused_in_words(settings, says):
     with pytest.raises(ValueError, match=says):
         sk.labs.capstone(**settings)
+
+
+@pytest.mark.parametrize(
+    ("call", "says"),
+    [
+        ("sk.labs.capstone(training_step, depth=2)", "'depth'"),
+        ("sk.labs.capstone(training_step, l2=0.01)", "'l2'"),
+        ("sk.labs.capstone(training_step, preset='noisy')", "no preset"),
+        ("sk.labs.digits(width=64)", "'hidden'"),
+    ],
+)
+def test_a_setting_that_a_lab_would_ignore_is_refused(call, says):
+    with pytest.raises(ValueError, match=says):
+        open_lab(call)
 
 
 def test_a_race_keeps_level_however_unequal_its_runners():

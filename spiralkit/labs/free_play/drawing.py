@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 
 from spiralkit.datasets import Dataset
-from spiralkit.labs.experiment import SHAPES
+from spiralkit.labs.experiment import DATA_SETTINGS, SHAPES
 from spiralkit.labs.free_play.run import Run, Split
 from spiralkit.plots.points import extent
 
 MOST_ADDED = 300
 NEAR = 0.1
-REDRAWS = ("shape", "classes", "points", "noise", "sweep", "held_out", "data_seed")
 
 
 @dataclass(eq=False)
@@ -58,7 +57,7 @@ class Drawing(Run):
 
     def set(self, name: str, value: Any) -> None:
         with self.all_or_nothing():
-            if name in REDRAWS:
+            if name in DATA_SETTINGS:
                 self.removed = ()
             if name == "shape":
                 self.added, self.brush = (), 0 if value in SHAPES else 1

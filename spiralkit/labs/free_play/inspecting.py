@@ -9,8 +9,8 @@ from spiralkit.labs.free_play.memory import Memory
 from spiralkit.labs.free_play.run import PLAIN_INPUTS
 from spiralkit.labs.free_play.table import plain
 from spiralkit.plots.explorer import Part
-from spiralkit.plots.marks import signed
 from spiralkit.plots.wiring import MOST_NEURONS
+from spiralkit.plots.writing import signed
 
 INPUT_NAMES = {
     "x1": "x₁",

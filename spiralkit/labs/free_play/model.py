@@ -84,7 +84,7 @@ class Playground(Tabular, Drawing, Inspecting):
         return self.trainer.scores(self.net) if self.between_epochs else super().scores()
 
     @property
-    def message(self) -> str:  # type: ignore[override]
+    def message(self) -> str:
         if self.hovered:
             editable = self.can_edit and self.hovered.layer and self.fold != "Weights"
             bands = not self.has_plane and self.hovered.source is None

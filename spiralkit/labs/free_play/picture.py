@@ -8,15 +8,15 @@ from PIL import Image
 
 from spiralkit.arguments import Array
 from spiralkit.labs.free_play.trainer import SCORE_ROWS
-from spiralkit.plots.confusion import LONGEST_NAME, Confusion
-from spiralkit.plots.explorer import Explorer, outputs
-from spiralkit.plots.fonts import legible
+from spiralkit.plots.confusion import Confusion
+from spiralkit.plots.explorer import Explorer
 from spiralkit.plots.lines import Curves, Series, round_up
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.picture import Cell, Picture
 from spiralkit.plots.regions import Regions
 from spiralkit.plots.style import COLOURS
 from spiralkit.plots.surface import Fit, Surface
+from spiralkit.plots.wiring import outputs
 
 HEIGHT = 364
 NARROW = 700  # Below this width there is room for only two columns.
@@ -54,12 +54,8 @@ class Mistakes(Confusion):
     """The confusion matrix, for the very rows that the accuracy is measured on."""
 
     def key(self, model: Any) -> Hashable:
-        if self.source is not (data := model.val or model.train):
-            self.source, self.scored = data, data.sample(SCORE_ROWS)
-        super().key(model)
-        self.names = tuple(legible(n, LONGEST_NAME) for n in model.train.class_names or self.names)
         self.title = f"Confusion ({model.judged_on})"
-        return self.names, self.title
+        return super().key(model), self.title
 
 
 class Enlarged(Surface):
@@ -75,7 +71,7 @@ class Board(Picture):
     """Curves and scores on the left, the network in the middle and the result on the right."""
 
     def __init__(self) -> None:
-        self.panels: list[Panel] = [Losses(), Mistakes(), Fit(), Explorer()]
+        self.panels: list[Panel] = [Losses(), Mistakes(most_rows=SCORE_ROWS), Fit(), Explorer()]
         self.panels += [Regions(), Surface(), Enlarged("This neuron's output")]
         super().__init__(self.panels, HEIGHT)
 

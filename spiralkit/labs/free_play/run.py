@@ -48,6 +48,8 @@ class Run(Experiment):
     l1: float = 0
     burst: int = 1
 
+    trainer_class = LiveTrainer
+
     def __post_init__(self) -> None:
         if not isinstance(self.layers, tuple) or len(self.layers) > DEEPEST:
             raise ValueError(f"layers must list up to {DEEPEST} hidden widths, as in [8, 4].")
@@ -57,7 +59,6 @@ class Run(Experiment):
         within(self.points, "points", 2, MOST_POINTS)
         within(self.batch_size, "batch_size", 1, LARGEST_BATCH)
         self.own = OwnActivation(self.activation) if callable(self.activation) else None
-        self.trainer: LiveTrainer = None  # type: ignore[assignment]
         self.said = ""  # the answer to the last thing that was done
         super().__post_init__()
 
@@ -67,9 +68,6 @@ class Run(Experiment):
             return super().make_data()
         make = getattr(datasets, self.shape)
         return self.split(make(points=self.points, noise=self.noise, seed=self.data_seed))
-
-    def split(self, data: Dataset) -> Split:
-        return data.split(self.held_out, self.data_seed) if self.held_out else (data, None)
 
     @property
     def has_classes(self) -> bool:
@@ -91,10 +89,6 @@ class Run(Experiment):
         return mlp(
             sizes, bend, start=self.start, scale=self.scale, features=features, seed=self.seed
         )
-
-    def make_trainer(self, net: Network, train: Dataset, val: Dataset | None) -> LiveTrainer:
-        loss = "softmax_cross_entropy" if self.has_classes else "squared_error"
-        return LiveTrainer(net, train, val, self.trainer, loss=loss, seed=self.seed)
 
     def tune(self) -> None:
         self.trainer.l1 = self.l1

@@ -4,24 +4,24 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from spiralkit.datasets import Dataset
+from spiralkit.labs.experiment import LabTrainer
 from spiralkit.nn.network import Network
 from spiralkit.nn.targets import Examples
-from spiralkit.nn.training import Trainer
 
 SCORE_ROWS = 1000
 
 
-class LiveTrainer(Trainer):
-    """Given the trainer `before` it, it reuses whatever that one worked out about the same data."""
+class LiveTrainer(LabTrainer):
+    """It reuses whatever the model's last trainer worked out about the same data."""
 
-    def __init__(
-        self, net: Network, train: Dataset, val: Dataset | None, before: Any, **settings: Any
-    ) -> None:
+    def __init__(self, model: Any, net: Network) -> None:
         self.ready: WeakKeyDictionary[Dataset, Examples] = WeakKeyDictionary()
-        if before and before.train is train and before.net.inputs.features == net.inputs.features:
-            net.inputs, net.target_scaling = before.net.inputs, before.net.target_scaling
-            self.ready = before.ready
-        super().__init__(net, train, val, score_rows=SCORE_ROWS, **settings)
+        last = getattr(model, "trainer", None)
+        if last and last.train is model.train and last.net.inputs.features == net.inputs.features:
+            net.inputs, net.target_scaling = last.net.inputs, last.net.target_scaling
+            self.ready = last.ready
+        loss = "softmax_cross_entropy" if model.has_classes else "squared_error"
+        super().__init__(model, net, loss=loss, score_rows=SCORE_ROWS)
 
     def prepared(self, data: Dataset) -> Examples:
         if data not in self.ready:
