@@ -13,7 +13,6 @@ dependencies:
   - numpy>=2.1
   - packaging>=24
   - pillow>=10.4
-  - threadpoolctl>=3.5
   - pytest-xdist
   - pip
   # pip adds the course, and the readers for tables, where conda-forge's releases are too old.

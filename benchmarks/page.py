@@ -15,9 +15,10 @@ from tempfile import TemporaryDirectory
 import psutil
 import websocket
 
-from tests.support.jupyter import CHROMIUM, QUIET
+from tests.support.jupyter import CHROMIUM, QUIET, wait_for
 
 HERE = Path(__file__).parent
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 FLAGS = ["--headless", "--no-sandbox", "--no-first-run", "--window-size=1280,900", *QUIET]
 
 
@@ -33,6 +34,7 @@ def open_page(course, name=None, ratio=1):
             try:
                 time.sleep(7)  # JupyterLab and its kernel have started, and gone quiet.
                 page = Page(profile)
+                wait_for(lambda: page.script(f"{KERNEL}?.status == 'idle'"))  # on a busy machine
                 yield page
                 page.script("jupyterapp.serviceManager.sessions.shutdownAll()")
             finally:

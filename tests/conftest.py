@@ -2,9 +2,16 @@ import os
 from importlib.util import find_spec
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 # Set before NumPy loads, and inherited by every kernel that the tests start.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", SPIRALKIT_PROGRESS="off")
+
+# For a longer search: pytest tests/labs --hypothesis-profile thorough
+SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile("quick", SEEDED, max_examples=3)
+settings.register_profile("thorough", SEEDED, max_examples=40)
+settings.load_profile("quick")
 
 
 def pytest_addoption(parser):

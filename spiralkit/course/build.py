@@ -27,6 +27,7 @@ FOLD = (
     '<details style="margin:-0.4em 0 1.4em;padding-left:0.8em;border-left:3px solid #56b4e9">'
     '<summary style="cursor:pointer;font-style:italic">'
 )
+PICTURE = re.compile(r"sk\.(show|labs)\.")
 EXERCISE = re.compile(r"# exercise: (\w+)")
 
 
@@ -45,7 +46,7 @@ def from_source(source: Path) -> Any:
             cells.append(nbformat.v4.new_code_cell(f"sk.check({name})  # Stuck? sk.hint({name})"))
         else:
             cell.source = cell.source.replace("<details><summary>", FOLD)
-            if cell.cell_type == "code" and "sk.show." in cell.source:
+            if cell.cell_type == "code" and PICTURE.search(cell.source):
                 cell.metadata["tags"] = ["nbval-ignore-output"]  # Pixels vary between machines.
             cells.append(cell)
     seen: Counter[str] = Counter()

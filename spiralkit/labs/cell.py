@@ -8,7 +8,6 @@ import ipywidgets
 from IPython import get_ipython
 
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 # For each cell: the run that last made widgets there, and the functions that close them.
 _made: dict[str, tuple[str, list[Callable[[], None]]]] = {}
@@ -50,8 +49,3 @@ def close_all(widget: Any) -> None:
     for part in parts:
         if isinstance(part, ipywidgets.Widget):
             close_all(part)
-
-
-def view_of(widget: Any) -> dict[str, Any]:
-    """The part of an output that makes JupyterLab show the live widget."""
-    return {WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}}

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from spiralkit.course import progress
-from spiralkit.labs.cell import box, close_all, close_on_rerun, styled, view_of
+from spiralkit.labs.cell import box, close_all, close_on_rerun, styled
 from spiralkit.labs.controls import Button, Control
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.labs.screen import Screen
@@ -167,8 +167,8 @@ class Lab:
         caption = "This is a still picture. Run the cell, and those above it, to start the lab."
         place, font = (picture.width / 2, picture.height + 20), ImageFont.load_default(20)
         ImageDraw.Draw(image).text(place, caption, LIGHT.ink, font, anchor="mm")
-        data, details = Still(image, f"Lab: {self.description}. {caption}").bundle()
-        return data | view_of(self.widget), details
+        data, details = Still(image, f"Lab: {self.description}. {caption}")._repr_mimebundle_()
+        return self.widget._repr_mimebundle_() | data, details
 
     def __repr__(self) -> str:
         return f"<Lab: {self.description}>"

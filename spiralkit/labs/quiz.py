@@ -11,7 +11,7 @@ from spiralkit.course import progress
 from spiralkit.exercises.catalogue import worksheet
 from spiralkit.exercises.feedback import as_html
 from spiralkit.exercises.worksheet import Question
-from spiralkit.labs.cell import box, close_all, close_on_rerun, styled, view_of
+from spiralkit.labs.cell import box, close_all, close_on_rerun, styled
 
 
 def shuffled(question: Question) -> list[tuple[str, str]]:
@@ -66,7 +66,7 @@ class Quiz:
             for asked in self.asked
         )
         page = f"<ol>{items}</ol><p><i>Run this cell to answer.</i></p>"
-        return {"text/html": page, "text/plain": repr(self)} | view_of(self.widget)
+        return self.widget._repr_mimebundle_() | {"text/html": page, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return f"<Quiz: {len(self.asked)} questions>"

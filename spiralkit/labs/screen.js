@@ -32,6 +32,8 @@ function createView(model, el) {
   const stage = element("div", "sk-stage", el);
   const canvas = element("canvas", model.get("wants_pointer") ? "sk-pointer" : "", stage);
   const notes = element("div", "sk-notes", el);
+  // anywidget drops every message to a widget if the page stalls for two seconds while making it.
+  element("div", "sk-waiting", stage, "Waiting for the picture. If no cell is still running, run this one again.");
   element("div", "sk-asleep", stage, "This lab's kernel has stopped or restarted. Run the cells above, then this one, to start it again.");
   const context = canvas.getContext("2d", { alpha: false });
   stage.style.height = canvas.style.height = `${model.get("height")}px`;
@@ -205,6 +207,7 @@ export default () => {
         views.delete(view);
         for (const observer of [size, sight, theme]) observer.disconnect();
         ending.abort();
+        view.canvas.width = 0; // JupyterLab never lets go of a closed widget, so free its pixels.
       };
     },
   };

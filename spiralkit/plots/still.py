@@ -19,18 +19,13 @@ class Still:
     image: Image.Image
     description: str
 
-    def bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The picture as a notebook stores it: its data, and the details of how to show it."""
-        png = b64encode(encode(self.image, sharp=True)).decode()
-        details = {"width": round(self.image.width / RATIO), "alt": self.description}
-        return {"image/png": png, "text/plain": repr(self)}, {"image/png": details}
-
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        png, width = b64encode(encode(self.image, sharp=True)).decode(), self.image.width / RATIO
         # JupyterLab gives a plain PNG no alt text, so it also gets the picture as a page.
-        data, details = self.bundle()
-        size, source = details["image/png"]["width"], f"data:image/png;base64,{data['image/png']}"
-        page = f'<img alt="{escape(self.description)}" width="{size}" src="{source}">'
-        return data | {"text/html": page}, details
+        source = f"data:image/png;base64,{png}"
+        page = f'<img alt="{escape(self.description)}" width="{width:.0f}" src="{source}">'
+        details = {"image/png": {"width": round(width), "alt": self.description}}
+        return {"image/png": png, "text/html": page, "text/plain": repr(self)}, details
 
     def __repr__(self) -> str:
         return f"<{self.description}>"

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.jupyter import wait_for
+
 pytestmark = pytest.mark.browser
 
 CELLS = (
@@ -15,6 +17,7 @@ CELLS = (
     "        print('again')\n"
     "    return W1, b1, W2, b2\n\n"
     "sk.labs.capstone(training_step)  # endless",
+    "pass  # spare",
 )
 WIDGETS = "len(ipywidgets.widgets.widget._instances)"
 
@@ -87,11 +90,12 @@ def test_two_hundred_rapid_clicks_all_count(notebook):
 
 
 def test_running_a_cell_again_frees_its_old_lab(notebook):
-    fresh(notebook)
+    old = fresh(notebook).canvas.element_handle()
     before = notebook.ask_kernel(WIDGETS)
     for _ in range(5):
         notebook.run_cell(1)
     assert notebook.ask_kernel(WIDGETS) == before
+    assert old.evaluate("canvas => canvas.width") == 0
 
 
 def test_a_function_that_never_returns_is_stopped_and_named(notebook):
@@ -99,6 +103,107 @@ def test_a_function_that_never_returns_is_stopped_and_named(notebook):
     lab.press("Train")
     expect(lab.notes).to_contain_text("was still running")
     expect(lab.readout("Epoch")).to_have_text("25")
+
+
+def lend(notebook, body):
+    """Start a lab on a training step with this body, and don't wait for the cell to end."""
+    notebook.type_in(
+        5,
+        "import time, numpy as np\n"
+        f"def training_step(W1, b1, W2, b2, x, labels, rate):\n    {body}\n"
+        "sk.labs.capstone(training_step, burst=1)  # spare",
+    )
+    notebook.run_cell(5, wait=False)
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ("return 1 / 0", "ZeroDivisionError"),
+        ("print(*range(1000), sep='\\n'); return W1, b1, W2, b2", "does not pass"),
+        ("x[:] = W1[:] = np.nan; return np.ones_like(W1), b1, W2, b2", "does not pass"),
+        ("return W1 * np.nan, b1, W2, b2", "NaN"),
+        ("return np.zeros((3000, 3000)), b1, W2, b2", "(3000, 3000)"),
+    ],
+)
+def test_a_faulty_function_is_named_in_a_lab_that_still_works(notebook, body, says):
+    lend(notebook, body)
+    notebook.ask_kernel("0")
+    lab = notebook.lab(text="# spare")
+    lab.press("Train")
+    expect(lab.readout("Epoch")).to_have_text("1")
+    expect(lab.notes).to_contain_text(says)
+    assert 0 < lab.number("Validation loss") < 5
+    assert notebook.show_cell("# spare").locator(".jp-OutputArea-child").count() == 1
+
+
+def test_interrupt_rescues_a_function_that_no_time_limit_can_reach(course, notebook):
+    lend(notebook, "open('asleep', 'w').close(); time.sleep(1000)")
+    wait_for((course.folder / "asleep").exists)
+    notebook.command("notebook:interrupt-kernel")
+    notebook.ask_kernel("0")
+    lab = notebook.lab(text="# spare")
+    expect(lab.notes).to_contain_text("did not finish")
+    lab.press("Train")
+    expect(lab.readout("Epoch")).to_have_text("1")
+
+
+def test_every_slider_at_each_end_while_playing(notebook):
+    lab = fresh(notebook)
+    lab.unfold("More dials")
+    lab.press("Play")
+    sliders = lab.element.get_by_role("slider").all()
+    assert len(sliders) == 7
+    held = "(lambda m: (m.batch_size, m.rate, m.width, m.scale))(first.model)"
+    for key, ends in ("End", "(None, 10, 64, 30)"), ("Home", "(1, 0.001, 1, 0)"):
+        for slider in sliders:
+            slider.press(key)
+        wait_for(lambda ends=ends: notebook.ask_kernel(held) == ends)
+        expect(lab.notes).not_to_contain_text("fault")
+    lab.press("Reset")
+    expect(lab.readout("Training loss")).to_have_text("1.099")  # ln 3, since every weight is 0
+
+
+def test_a_lesson_run_backwards_names_what_is_missing_and_then_runs_in_order(course):
+    with course.open("01_single_neuron.ipynb", run=False) as lesson:
+        cells = f"{lesson.PANEL}.content.widgets.map((cell) => cell.model.toJSON())"
+
+        def errors():
+            outputs = (
+                out for cell in lesson.page.evaluate(cells) for out in cell.get("outputs", ())
+            )
+            return {out["ename"] for out in outputs if out["output_type"] == "error"}
+
+        kinds = [cell["cell_type"] for cell in lesson.page.evaluate(cells)]
+        imports, *others = (index for index, kind in enumerate(kinds) if kind == "code")
+        for index in [imports, *reversed(others)]:
+            lesson.run_cell(index)
+        assert errors() == {"NameError"}
+        lab = lesson.lab()
+        before = lab.number("Star's output")
+        lab.nudge("Bias b", 5)
+        lab.wait_until("Star's output", lambda output: output > before)
+        lesson.run_all()
+        assert errors() == set() and lesson.logged() == []
+
+
+STALL = """() => {
+    const address = URL.createObjectURL;
+    URL.createObjectURL = (script) => {
+        URL.createObjectURL = address;
+        setTimeout(() => { for (const end = Date.now() + 2500; Date.now() < end; ); });
+        return address(script);
+    };
+}"""
+
+
+def test_a_page_that_stalls_as_a_lab_opens_is_not_left_blank(notebook):
+    notebook.page.evaluate(STALL)
+    notebook.run_cell(1)
+    expect(
+        notebook.show_cell("# one").locator("canvas:visible, .sk-waiting:visible")
+    ).to_be_visible()
+    expect(fresh(notebook).element.locator(".sk-waiting")).to_be_hidden()
 
 
 def test_play_survives_an_interrupt_a_reload_and_run_all(notebook):

@@ -53,7 +53,7 @@ def numbered(counts, **options):
     return Dataset(np.arange(len(y))[:, None], y, **options)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=150)
+@settings(max_examples=150)
 @given(
     st.lists(st.integers(1, 12), min_size=2, max_size=6), st.floats(0.05, 0.9), st.integers(0, 9)
 )

@@ -131,7 +131,7 @@ def test_what_is_not_a_number_costs_its_row_and_is_reported(stray):
     assert data.notes == (f"Left out row 2: no usable value in 'x' (found {stray!r}).",)
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@settings(max_examples=60)
 @given(st.lists(st.floats(-1e18, 1e18), min_size=4, max_size=8), st.sampled_from([",.", ";,"]))
 def test_any_numbers_survive_being_written(values, style):
     cells = [repr(value).replace(".", style[1]) for value in [*values, 0.5]]

@@ -1,15 +1,16 @@
 """Every lab, opened just as its notebook opens it."""
 
-import random
 import re
 from io import BytesIO
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 from spiralkit.exercises.catalogue import exercises
-from spiralkit.plots.picture import Picture
+from spiralkit.labs.controls import Button
 from tests.support.course import LAB_CALLS, learner, open_lab
 from tests.support.driving import Driver
 
@@ -18,6 +19,8 @@ def lent(call):
     return [name for name in re.findall(r"[(, =](\w+)(?=[,)])", call) if name in exercises()]
 
 
+# Of the calls that open one lab, the last in its lesson uses the most of the learner's code.
+EVERY_LAB = {call.split("(")[0]: call for call in [*LAB_CALLS.values(), "sk.labs.playground()"]}
 every_lab = pytest.mark.parametrize("call", LAB_CALLS.values(), ids=LAB_CALLS)
 LENDING = {name: call for name, call in LAB_CALLS.items() if lent(call)}
 
@@ -34,26 +37,66 @@ def assert_in_step(driver):
     """The last frame sent must be what a new picture of the model would show, numbers and all."""
     lab = driver.lab
     lab.answer({"ask": "sharp"})
-    assert not lab.trouble
     assert driver.readouts == lab.model.readouts()
     assert not re.search(r"\bnan\b", str(driver.readouts))
-    panels = [[cell.panel for cell in row] for row in lab.picture.rows]
-    fresh = Picture(panels, lab.picture.height).draw(lab.model, lab.width, lab.theme)
+    for cell in lab.picture.cells:
+        cell.built_for = None  # so that nothing is kept from earlier frames
+    fresh = lab.picture.draw(lab.model, lab.width, lab.theme)
     assert np.array_equal(Image.open(BytesIO(driver.image)), fresh.convert("RGB"))
 
 
 @every_lab
 @pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
-def test_every_control_at_both_ends_and_then_at_random(call):
+def test_every_control_at_both_ends(call):
     driver = Driver(open_lab(call), width=560)
-    moves = list(driver.moves())
-    for label, value in [*moves, *random.Random(call).choices(moves, k=12)]:
+    for label, value in driver.moves():
         before = driver.frames
         changes = value is None or driver.lab[label].value != value
         make(driver, label, value)
         assert not driver.lab.trouble, (label, value)
         assert driver.frames > before or not changes, (label, value)
         assert "course's version" not in driver.notes, "a right answer was set aside"
+    assert_in_step(driver)
+    assert not driver.lab.trouble
+
+
+def settings_of(widget):
+    """Anything that a learner could set this widget to."""
+    if hasattr(widget, "options"):
+        return st.sampled_from(widget.options)
+    if hasattr(widget, "min"):
+        notches = round((widget.max - widget.min) / widget.step)
+        return st.integers(0, notches).map(lambda notch: widget.min + notch * widget.step)
+    return st.booleans() if isinstance(widget.value, bool) else st.floats(-10, 10)
+
+
+def act_at_random(driver, draw):
+    lab, usable = driver.lab, driver.usable()
+    kind = draw(
+        st.sampled_from(["control"] * 5 + ["pointer"] * 2 * lab.screen.wants_pointer + [""])
+    )
+    if kind == "control":
+        control = draw(st.sampled_from(usable))
+        value = None if isinstance(control, Button) else draw(settings_of(control.widget))
+        make(driver, control.label, value)
+    elif kind == "pointer":
+        place = {"x": st.integers(0, lab.width), "y": st.integers(0, lab.picture.height)}
+        event = st.fixed_dictionaries(place | {"shift": st.booleans()})
+        kinds = draw(st.sampled_from([["move"], ["down", "up"], ["down", "drag", "drag", "leave"]]))
+        lab.answer({"ask": "pointer", "events": [draw(event) | {"kind": each} for each in kinds]})
+    else:
+        driver.tick(3)
+
+
+@pytest.mark.parametrize("call", EVERY_LAB.values(), ids=EVERY_LAB)
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+@given(data=st.data())
+def test_no_sequence_of_actions_breaks_a_lab_or_leaves_its_picture_behind(call, data):
+    driver = Driver(open_lab(call), width=560)
+    for _ in range(15):
+        act_at_random(driver, data.draw)
+        # Only the playground has requests that it may refuse, such as pinning an empty curve.
+        assert not driver.lab.trouble or ("playground" in call and "fault" not in driver.notes)
     assert_in_step(driver)
 
 

@@ -55,7 +55,7 @@ def assert_picture_and_numbers_match_the_weights(driver):
             assert colour == theme.tint(label, 0.42 if sure[0] > 0.9 else 0.24)
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@settings(max_examples=12)
 @given(
     st.lists(
         st.sampled_from([*MOVES, *[("Train", None), ("Play", None)] * 4]), min_size=6, max_size=14

@@ -37,9 +37,8 @@ def test_stored_outputs_are_pictures_and_never_dead_widgets(source):
         assert cell.execution_count, "nbval compares nothing without one"
         kinds = {kind for output in cell.outputs for kind in output.get("data", ())}
         assert not any("widget" in kind for kind in kinds)
-        if re.search(r"^sk\.(labs|show)\.", cell.source, re.MULTILINE):
+        if re.search(r"sk\.(labs|show)\.", cell.source):
             assert "image/png" in kinds
-        if "sk.show." in cell.source:
             (output,) = cell.outputs  # nbval skips this cell, so it must print nothing
             assert output.data["text/html"].startswith('<img alt="')
 

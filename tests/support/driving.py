@@ -47,6 +47,18 @@ class Driver:
     def number(self, label):
         return float(self.readouts[label].replace(",", "").replace("−", "-").rstrip("%"))
 
+    def usable(self):
+        """The buttons, sliders, menus, switches and number boxes that are on show."""
+        kinds = (ipywidgets.Button, ipywidgets.Checkbox, ipywidgets.FloatText, ipywidgets.Dropdown)
+        kinds += (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.SelectionSlider)
+        return [
+            control
+            for control in self.lab.controls
+            if isinstance(control.widget, kinds)
+            and "sk-away" not in control.widget._dom_classes
+            and control.name != "save"  # That one writes a file.
+        ]
+
     def moves(self):
         """Every button press, and every dial at each end, as (label, value or None)."""
         for control in self.lab.controls:

@@ -49,6 +49,13 @@ def jupyterlab(*flags, environment=None):
             server.wait(30)
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
+
+
 def _server_details(runtime):
     try:
         details = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
@@ -89,7 +96,9 @@ class Course:
                 notebook.run_all()
             yield notebook
         finally:
-            notebook.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+            notebook.page.evaluate(
+                "window.jupyterapp?.shell.currentWidget?.sessionContext?.shutdown()"
+            )
             context.close()
 
 
@@ -133,10 +142,15 @@ class Notebook:
     def run_all(self):
         self.command("notebook:run-all-cells")
 
-    def run_cell(self, index):
+    def type_in(self, index, code):
+        cell = f"{self.PANEL}.content.widgets[{index}]"
+        self.page.evaluate(f"(code) => {cell}.model.sharedModel.setSource(code)", code)
+
+    def run_cell(self, index, wait=True):
         self.page.evaluate(f"{self.PANEL}.content.activeCellIndex = {index}")
         self.page.evaluate(f"{self.PANEL}.content.deselectAll()")
-        self.command("notebook:run-cell")
+        start = "jupyterapp.commands.execute('notebook:run-cell')"
+        self.page.evaluate(f"async () => {{ {'await' if wait else ''} {start} }}")
 
     def ask_kernel(self, expression):
         """Return the repr of a Python expression, worked out in the notebook's kernel."""
@@ -218,10 +232,7 @@ class LabView:
         return float(self.readout(label).inner_text().replace(",", "").rstrip("%"))
 
     def wait_until(self, label, condition):
-        deadline = time.monotonic() + PATIENCE / 1000
-        while not condition(self.number(label)):
-            assert time.monotonic() < deadline, f"{label} stayed at {self.number(label)}"
-            self.page.wait_for_timeout(50)
+        wait_for(lambda: condition(self.number(label)))
 
     def pixels(self):
         return self.canvas.evaluate("canvas => canvas.toDataURL()")
