@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from os import PathLike
 
 import numpy as np
 
 from spiralkit.arguments import Array, choose, existing_file
-from spiralkit.datasets.dataset import Dataset, looks_like_classes
+from spiralkit.datasets.columns import Column
+from spiralkit.datasets.dataset import Dataset
 from spiralkit.datasets.files import Grid, check_size, read_grid
+from spiralkit.datasets.labels import guess_kind, numbered, one_spelling, refusal
 from spiralkit.datasets.layout import UNNAMED, find_table, listed, rows_named, tidy
-from spiralkit.datasets.numerals import MISSING, NO_NUMBER, read_numerals
-
-MOST_CLASSES = 100
+from spiralkit.datasets.numerals import MISSING
 
 Source = str | PathLike[str] | tuple[bytes | memoryview, str]
-
-_ID_NAME = re.compile(r"(?i:(^|[ _.-])id$|^id[ _.-]|^(index|row|unnamed: 0)$)|[a-z]I[dD]$")
 
 
 def table(
@@ -67,31 +64,6 @@ def read_table(
     return Table(name, read_grid(content, sheet, encoding), header_row)
 
 
-class Column:
-    """One column. `unsuitable` says why it is not a feature by default, or is empty if it is."""
-
-    def __init__(self, name: str, cells: list[str]) -> None:
-        self.name, self.cells, self.numerals = name, cells, read_numerals(cells)
-        values = self.numerals.values["."]
-        self.has_number = ~np.isnan(values)
-        others = (cells[row] for row in np.flatnonzero(~self.has_number).tolist())
-        self.words = Counter(cell for cell in others if cell.lower() not in NO_NUMBER)
-        self.is_numeric = bool(self.has_number.sum() > self.words.total())
-        self.counts_rows = len(values) > 3 and bool((np.diff(values) == 1).all())
-        self.unsuitable = self._fault(values[self.has_number])
-
-    def _fault(self, values: Array) -> str:
-        if not self.is_numeric:
-            return "text" if self.words else "empty"
-        if self.name.endswith(UNNAMED):
-            return "no name"
-        if not (values % 1).any() and (self.counts_rows or _ID_NAME.search(self.name)):
-            return "looks like an identifier or a row number"
-        if len(values) < len(self.cells) / 2:
-            return "most values are missing"
-        return "the same in every row" if np.ptp(values) == 0 else ""
-
-
 class Table:
     """A file's columns, by name, in the file's order. `read_table` makes one."""
 
@@ -115,7 +87,7 @@ class Table:
         others = [column for column in self.columns.values() if column is not goal]
         # With nothing else to learn from, a column such as 2001, 2002, 2003 is no row number.
         chosen = [column for column in others if not column.unsuitable] or [
-            column for column in others if column.counts_rows and not _ID_NAME.search(column.name)
+            column for column in others if column.counts_rows and not column.named_as_id
         ]
         return [column.name for column in chosen if not column.name.endswith(UNNAMED)]
 
@@ -145,7 +117,7 @@ class Table:
             and (kind == "classes" or (kind is None and len(set(goal.cells)) <= 10))
         )
         if named and kind != "quantity":
-            y = np.array(_one_spelling(goal.cells, notes), dtype=object)
+            y = np.array(one_spelling(goal.cells, notes), dtype=object)
             known = np.array([cell.lower() not in MISSING for cell in goal.cells])
         else:
             y, known = self._numbers(goal, decimal, notes), goal.has_number
@@ -153,10 +125,10 @@ class Table:
         kept = self._complete_rows([(goal, known), *((c, c.has_number) for c in chosen)], notes)
         x, y = x[kept], y[kept]
         if not named and kind is None:
-            kind = _guess_kind(goal.name, y, notes)
+            kind = guess_kind(goal.name, y, notes)
         class_names: tuple[str, ...] = ()
         if kind != "quantity":
-            y, class_names = _classes(goal.name, y.tolist(), self._row_numbers[kept], notes)
+            y, class_names = numbered(goal.name, y.tolist(), self._row_numbers[kept], notes)
         names = tuple(column.name for column in chosen)
         return Dataset(x, y, class_names, names, needs_scaling=True, notes=tuple(notes))
 
@@ -185,7 +157,7 @@ class Table:
                 notes.append(f"Left out column{'s' * (len(group) > 1)} {listed(group)}: {why}.")
         chosen = [self.find(name) for name in ([names] if isinstance(names, str) else names)]
         if not chosen:
-            raise _error("There is no column of numbers to learn from. Choose features.", notes)
+            raise refusal("There is no column of numbers to learn from. Choose features.", notes)
         if goal in chosen:
             raise ValueError(f"{goal.name!r} is the target, so it cannot also be a feature.")
         return list(dict.fromkeys(chosen))
@@ -235,69 +207,5 @@ class Table:
                 )
                 kept &= usable
         if kept.sum() < 2:
-            raise _error("Fewer than two rows have a value in every chosen column.", notes)
+            raise refusal("Fewer than two rows have a value in every chosen column.", notes)
         return kept
-
-
-def _guess_kind(name: str, y: Array, notes: list[str]) -> str:
-    count = len(np.unique(y))
-    if count == 1 or (looks_like_classes(y) and count <= len(y) / 2):
-        notes.append(f"Read the numbers in {name!r} as classes. For amounts, pass kind='quantity'.")
-        return "classes"
-    notes.append(
-        f"Read {name!r} as a quantity, with {count:,} different values: train one output with "
-        "loss='squared_error'. If they are labels, pass kind='classes'."
-    )
-    return "quantity"
-
-
-def _one_spelling(labels: list[str], notes: list[str]) -> list[str]:
-    """Take Yes and yes for one class. In a and A, or AaBb and aabb, the capitals may matter."""
-    groups, usual, apart = defaultdict(list), {}, []
-    for label, _ in Counter(labels).most_common():
-        groups[label.casefold()].append(label)
-    for plain, group in groups.items():
-        if len(group) == 1 or plain in MISSING:
-            continue
-        ordinary = {plain, group[0].lower(), plain.upper(), plain.title(), plain.capitalize()}
-        if len(set(plain)) > 1 and ordinary.issuperset(group):
-            usual.update(dict.fromkeys(group[1:], group[0]))
-        else:
-            apart += group
-    if usual:
-        notes.append(f"Read {listed(list(usual))} as {listed(list(usual.values()))}.")
-    if apart:
-        notes.append(f"Kept {listed(apart)} as separate classes, though only capitals differ.")
-    return [usual.get(label, label) for label in labels]
-
-
-def _classes(
-    name: str, labels: list, row_numbers: Array, notes: list[str]
-) -> tuple[Array, tuple[str, ...]]:
-    """Number the labels in sorted order, so that the order of the rows makes no difference."""
-    counts = Counter(labels)
-    order = sorted(
-        counts, key=lambda label: (label.casefold(), label) if isinstance(label, str) else label
-    )
-    names = tuple(label if isinstance(label, str) else f"{label:.15g}" for label in order)
-    if len(names) == 1:
-        raise _error(f"{name!r} has only one class, {listed(names)}. It needs two or more.", notes)
-    if len(names) > MOST_CLASSES:
-        raise ValueError(
-            f"{name!r} has {len(names):,} different values, and at most {MOST_CLASSES} can be "
-            "classes. Is it the right target?"
-        )
-    if alone := [text for text, label in zip(names, order) if counts[label] == 1]:
-        rows = [int(row) for row, label in zip(row_numbers, labels) if counts[label] == 1]
-        raise _error(
-            f"In {name!r}, there is only one row of class {listed(alone)} ({rows_named(rows)}). "
-            "A class needs two or more: check the spelling, add rows or remove it.",
-            notes,
-        )
-    number = {label: index for index, label in enumerate(order)}
-    return np.array([number[label] for label in labels]), names
-
-
-def _error(message: str, notes: list[str]) -> ValueError:
-    """What was left out is often the cause, so it goes with the message."""
-    return ValueError("\n".join([message, *notes]))

@@ -1,4 +1,4 @@
-"""Run axe-core over every output of every notebook, light and dark.
+"""Run axe-core over every output of every notebook, as saved and as running, light and dark.
 
 npm install --prefix SOMEWHERE axe-core
 python -m tests.support.audit SOMEWHERE/node_modules/axe-core/axe.min.js [NAME ...]
@@ -6,6 +6,7 @@ python -m tests.support.audit SOMEWHERE/node_modules/axe-core/axe.min.js [NAME .
 
 import sys
 from collections import Counter
+from importlib.util import find_spec
 from pathlib import Path
 
 from tests.support.jupyter import jupyterlab
@@ -34,11 +35,14 @@ if __name__ == "__main__":
     total = 0
     with jupyterlab() as course:
         for path in sorted(course.folder.glob("*.ipynb")):
-            if path.stem == "bonus_keras" or not path.name.startswith(tuple(names) or ""):
+            if not path.name.startswith(tuple(names) or ""):
                 continue
-            with course.open(path.name) as notebook:
+            with course.open(path.name, run=False) as notebook:
                 notebook.page.add_script_tag(content=Path(script).read_text("utf-8"))
                 found = notebook.page.evaluate(AUDIT)
+                if path.stem != "bonus_keras" or find_spec("tensorflow"):
+                    notebook.run_all()
+                    found += notebook.page.evaluate(AUDIT)
                 notebook.dark()
                 found += notebook.page.evaluate(AUDIT)
             total += len(found)

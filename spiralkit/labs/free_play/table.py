@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spiralkit.datasets import Dataset, Table, read_table
-from spiralkit.datasets.tables import Column
+from spiralkit.datasets.columns import Column
 from spiralkit.labs.free_play.run import PLAIN_INPUTS, Run, Split
 from spiralkit.labs.free_play.trainer import SCORE_ROWS
 

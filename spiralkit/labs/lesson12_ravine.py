@@ -1,4 +1,4 @@
-"""Lesson 12: three optimizers race down a ravine, and then round the spiral."""
+"""Lesson 12: three optimizers race down a ravine."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,17 +10,14 @@ from spiralkit.arguments import Array
 from spiralkit.exercises import lesson12
 from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
-from spiralkit.labs.controls import Button, Control, Menu, Play, Slider, Steps
-from spiralkit.labs.experiment import Experiment
+from spiralkit.labs.controls import Button, Control, Play, Slider, Steps
 from spiralkit.labs.lab import Lab
+from spiralkit.labs.lesson00_mover import turning
 from spiralkit.labs.model import Model
-from spiralkit.labs.race import Lane, Race
-from spiralkit.labs.trainer import OPTIMIZERS, trainer_lab
-from spiralkit.plots.lines import Lines, thinned
+from spiralkit.labs.trainer import OPTIMIZERS
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import mix
-from spiralkit.plots.writing import steady
 
 STEEPNESS = np.array([1, 100])  # the loss is w₁² + 100 w₂², until the ravine is turned
 START = np.array([-8.0, 2.0])
@@ -46,16 +43,15 @@ class Ravine(Model):
 
     def turning(self) -> Array:
         """Multiplying rows by this turns them about (0, 0), along with the ravine."""
-        cos, sin = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
-        return np.array([[cos, sin], [-sin, cos]])
+        return turning(self.angle)
 
     def path(self, name: str) -> Array:
         """Where a runner stands at the start and after each step, worked out when first needed."""
         if name not in self.paths:
             momentum_step, adam_step = self.borrowed["momentum_step"], self.borrowed["adam_step"]
-            turning = self.turning()
-            slopes = turning.T @ np.diag(2 * STEEPNESS) @ turning
-            w, first, second = START @ turning, np.zeros(2), np.zeros(2)
+            turn = self.turning()
+            slopes = turn.T @ np.diag(2 * STEEPNESS) @ turn
+            w, first, second = START @ turn, np.zeros(2), np.zeros(2)
             path = [w]
             for step in range(1, STEPS + 1):
                 gradient = w @ slopes
@@ -159,61 +155,3 @@ def ravine(momentum_step: Function | None = None, adam_step: Function | None = N
     ]
     description = "Three maps of one narrow valley, with the paths of SGD, momentum and Adam"
     return Lab(description, model, [*map(Map, OPTIMIZERS)], controls, height=300)
-
-
-RATES = [0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 2, 3, 10]
-EPOCHS = 200
-
-
-class OwnRates(Race):
-    """A race of fixed length, in which each runner has a rate dial to itself."""
-
-    def __getattr__(self, name: str) -> Any:
-        return self.runners[OWNERS[name]].rate if name in OWNERS else super().__getattr__(name)
-
-    def set(self, name: str, value: Any) -> None:
-        if name in OWNERS:
-            self.runners[OWNERS[name]].set("rate", value)
-        else:
-            super().set(name, value)
-        self.reset()  # A race whose rules changed halfway would show nothing.
-
-    def extend(self, epochs: float) -> None:
-        left = EPOCHS - max(runner.target for runner in self.runners.values())
-        self.playing &= left > epochs
-        super().extend(min(epochs, left))
-
-    def play(self) -> None:
-        if self.history.epochs == EPOCHS:
-            self.reset()
-        super().play()
-
-    def readouts(self) -> dict[str, str]:
-        losses = {name: runner.history.train_loss for name, runner in self.runners.items()}
-        shown = {"Epoch": str(min(map(len, losses.values())) - 1)}
-        return shown | {f"{name}: loss": steady(each[-1]) for name, each in losses.items()}
-
-
-def optimizer_race() -> Lab:
-    """Train three copies of one network on the spiral, each with its own optimizer and rate."""
-    alike: Any = {"points": 80, "held_out": 0, "rate": 0.03, "batch_size": None}
-    runners = {
-        name: Experiment(optimizer=kind, speed=2, burst=50, **alike)
-        for name, kind in OPTIMIZERS.items()
-    }
-    curves = Lines(
-        lambda race: {name: thinned(each.history.train_loss) for name, each in runners.items()},
-        "Loss",
-        "epoch",
-        xlim=(0, EPOCHS),
-        ylim=(0, 1.5),
-    )
-    curves.share = 2.0
-    dials: list[str | Control] = [
-        *(Steps(f"{kind}_rate", f"{name}'s rate", RATES) for name, kind in OPTIMIZERS.items()),
-        Menu("batch_size", "Batch size", {"full": None, "8": 8}),
-        "seed",
-    ]
-    description = "Three networks learning the spiral with different optimizers, and their losses"
-    panels = [*map(Lane, OPTIMIZERS), curves]
-    return trainer_lab(OwnRates(runners), dials, None, panels, description, height=240)

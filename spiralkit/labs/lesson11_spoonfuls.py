@@ -1,7 +1,6 @@
-"""Lesson 11: three batch sizes in a race, and what one batch knows about the gradient."""
+"""Lesson 11: what one batch knows about the gradient."""
 
 from dataclasses import dataclass
-from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -11,140 +10,11 @@ from spiralkit.arguments import Array
 from spiralkit.exercises import lesson11
 from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
-from spiralkit.labs.controls import Button, Control, Menu, Play, Steps, Switch
-from spiralkit.labs.experiment import Experiment, LabTrainer
+from spiralkit.labs.controls import Button, Control, Steps, Switch
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
-from spiralkit.labs.race import Lane, Race
-from spiralkit.labs.trainer import DIALS
-from spiralkit.plots.lines import Lines
-from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.writing import steady
 from spiralkit.streams import stream
-
-SIZES = {"Batch 1": 1, "Batch 8": 8, "Full batch": None}
-ROUNDS = 100
-RATIONS = {"epochs": 1, "updates": 30, "seconds": 0.001}  # what each runner gets in one round
-
-
-class Stopwatch(LabTrainer):
-    """Counts the updates, and times those and nothing else."""
-
-    def update(self, x: Array, y: Array) -> None:
-        start = perf_counter()
-        super().update(x, y)
-        self.model.seconds += perf_counter() - start
-        self.model.updates += 1
-
-
-class Timed(Experiment):
-    """A run that knows what it has spent, in epochs, in updates and in seconds."""
-
-    trainer_class = Stopwatch
-
-    def reset(self) -> None:
-        super().reset()
-        self.updates, self.seconds = 0, 0.0
-        self.losses = self.history.train_loss[:1]  # one for each round
-
-    @property
-    def epochs(self) -> float:
-        return self.trainer.progress
-
-    def run_until(self, measure: str, allowance: float) -> None:
-        while getattr(self, measure) < allowance and not self.history.stopped:
-            self.trainer.step()
-        self.losses.append(self.trainer.scores()[0][0])
-
-
-class Rationed(Race):
-    """In each round every runner gets the same ration: of epochs, of updates or of time."""
-
-    measure, rounds = "epochs", 0
-
-    def set(self, name: str, value: Any) -> None:
-        if name == "measure":
-            self.measure = value
-        else:
-            super().set(name, value)
-        self.reset()  # A race whose rules changed halfway would show nothing.
-
-    def reset(self) -> None:
-        super().reset()
-        self.rounds = 0
-
-    def play(self) -> None:
-        if self.rounds == ROUNDS:
-            self.reset()
-        super().play()
-
-    def step(self) -> None:
-        self.rounds += 1
-        for runner in self.runners.values():
-            assert isinstance(runner, Timed)
-            runner.run_until(self.measure, self.rounds * RATIONS[self.measure])
-        self.playing = self.rounds < ROUNDS
-
-    def readouts(self) -> dict[str, str]:
-        had = {"Each has had": f"{self.rounds * RATIONS[self.measure]:,g} {self.measure}"}
-        runners: Any = self.runners.items()
-        return had | {f"{name}: loss": steady(runner.losses[-1]) for name, runner in runners}
-
-
-class Tally(Lane):
-    """A runner's regions, above what it has spent."""
-
-    margins = (6, 76, 6, 26)
-
-    def setup(self, model: Any) -> None:
-        super().setup(model)
-        self.spent = Lettering(self.axes, self.theme.ink, min(12, self.size[0] / 8), align=0)
-        self.spent.set_offset_transform(self.axes.transAxes)
-
-    def update(self, model: Any) -> None:
-        super().update(model)
-        runner = model.runners[self.title]
-        lines = [
-            f"{round(runner.epochs, 1):,g} epochs",
-            f"{runner.updates:,} updates",
-            f"{runner.seconds:.3f} seconds",
-        ]
-        self.spent.write([(0, -(16 + 20 * row) / self.size[1]) for row in range(3)], lines)
-
-
-class Progress(Lines):
-    """Loss against whichever measure is being rationed."""
-
-    share = 2.2
-
-    def __init__(self) -> None:
-        super().__init__(self.losses, "Loss on all the data", "epochs", ylim=(0, 1.5))
-
-    def losses(self, model: Any) -> dict[str, Any]:
-        spent = np.arange(model.rounds + 1) * RATIONS[model.measure]
-        return {name: (spent, runner.losses) for name, runner in model.runners.items()}
-
-    def update(self, model: Any) -> None:
-        # Each measure has limits of its own, so a new label always comes with a new background.
-        self.limits = (0, ROUNDS * RATIONS[model.measure]), self.limits[1]
-        self.axes.set_xlabel(model.measure)
-        super().update(model)
-
-
-def batches() -> Lab:
-    """Race batches of 1, of 8 and of everything, from the same starting weights."""
-    runners = {name: Timed(points=80, held_out=0, batch_size=size) for name, size in SIZES.items()}
-    controls: list[Control] = [
-        Play(),
-        Button("reset", "Reset"),
-        Menu("measure", "Give each the same", list(RATIONS)),
-        Steps("rate", "Learning rate", [0.03, 0.1, 0.2, 0.5, 1, 3]),
-        DIALS["seed"](),
-    ]
-    description = "Three networks learning the spiral with different batch sizes, and their losses"
-    panels = [*map(Tally, SIZES), Progress()]
-    return Lab(description, Rationed(runners), panels, controls, height=290)
 
 
 @dataclass

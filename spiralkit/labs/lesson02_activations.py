@@ -1,4 +1,4 @@
-"""Lesson 02: build a curve from ReLUs, and look at slopes through a magnifying glass."""
+"""Lesson 02: look at slopes through a magnifying glass."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +12,7 @@ from spiralkit.exercises.borrowed import borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Control, Menu, Slider
 from spiralkit.labs.lab import Lab
+from spiralkit.labs.lesson02_curve_builder import recolour
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.nn.activations import ACTIVATIONS
 from spiralkit.plots.lines import Lines, Series
@@ -19,76 +20,8 @@ from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.writing import signed
 
-X = np.linspace(0, 6, 121)
-HILL = 2 * np.exp(-(((X - 2) / np.where(X < 2, 0.65, 1.8)) ** 2))  # steeper on its left
 SCORES = np.arange(-200, 201) / 50
 REACH = 1.5  # how far the magnifying glass sees each way, in nudges
-
-
-@dataclass
-class Builder(Model):
-    corner1: float = 1.0
-    weight1: float = 1.0
-    corner2: float = 3.0
-    weight2: float = 0.0
-    corner3: float = 5.0
-    weight3: float = 0.0
-
-    goal = lesson02.HILL_TRACED
-
-    def pieces(self) -> Array:
-        """One row for each piece: its height at every x."""
-        corners = np.array([[self.corner1], [self.corner2], [self.corner3]])
-        weights = np.array([[self.weight1], [self.weight2], [self.weight3]])
-        return weights * self.borrowed["relu"](X - corners)
-
-    def widest_gap(self) -> float:
-        return round(np.abs(self.pieces().sum(axis=0) - HILL).max(), 2)
-
-    def goal_met(self) -> bool:
-        return self.widest_gap() <= 0.3
-
-    def readouts(self) -> dict[str, str]:
-        return {"Widest gap between the sum and the hill": signed(self.widest_gap())}
-
-
-def each_piece(model: Builder) -> Series:
-    return {f"piece {number}": (X, piece) for number, piece in enumerate(model.pieces(), 1)}
-
-
-def recolour(panel: Lines, *colours: str) -> None:
-    """Keep a panel's lines from being mistaken for those in the panel beside it."""
-    (legend,) = panel.axes.figure.legends
-    for line, sample, colour in zip(panel.lines, legend.get_lines(), colours):
-        line.set_color(colour)
-        sample.set_color(colour)
-
-
-class Total(Lines):
-    def __init__(self) -> None:
-        super().__init__(self.all_three, "Added together", "input, x", "", (0, 6), (-1, 3))
-
-    def all_three(self, model: Builder) -> Series:
-        total = model.pieces().sum(axis=0)
-        at = np.abs(total - HILL).argmax()
-        gap = [X[at], X[at]], [total[at], HILL[at]]
-        return {"sum": (X, total), "hill": (X, HILL), "widest gap": gap}
-
-    def setup(self, model: Builder) -> None:
-        super().setup(model)
-        recolour(self, self.theme.ink, self.theme.colour(3), self.theme.soft)
-
-
-def curve_builder(relu: Function | None = None) -> Lab:
-    """Add up three shifted ReLUs. Given your `relu`, the pieces are made with it."""
-    model = Builder()
-    model.borrowed = borrow(lesson02, relu=relu)
-    controls: list[Control] = []
-    for number in (1, 2, 3):
-        controls.append(Slider(f"corner{number}", f"Corner {number}", 0, 6, 0.1))
-        controls.append(Slider(f"weight{number}", f"Weight {number}", -3, 3, 0.1))
-    panels = [Lines(each_piece, "Three pieces", "input, x", "", (0, 6), (-4, 4)), Total()]
-    return Lab("Three bent lines, beside their sum and a hill", model, panels, controls, height=310)
 
 
 @dataclass

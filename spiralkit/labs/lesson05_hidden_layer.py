@@ -15,7 +15,7 @@ from spiralkit.exercises.worksheet import Function, Goal
 from spiralkit.labs.controls import Menu, Slider
 from spiralkit.labs.experiment import restarts
 from spiralkit.labs.lab import Lab
-from spiralkit.labs.lesson04 import YesOrNo, switches
+from spiralkit.labs.lesson04_classifier import YesOrNo, switches
 from spiralkit.labs.trainer import trainer_lab
 from spiralkit.nn.network import Network
 from spiralkit.plots.marks import Lettering
