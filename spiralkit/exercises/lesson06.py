@@ -24,7 +24,10 @@ sheet = Worksheet(6)
     ],
 )
 def tanh_backward(a: Array, da: Array) -> Array:
-    """Return dz, given a = tanh(z) and da, the gradient for a. All three have the same shape."""
+    """Return dz, given a = tanh(z) and da, the gradient for a.
+
+    All three have the same shape. Leave the arguments unchanged.
+    """
     return da * (1 - a**2)
 
 
@@ -167,10 +170,13 @@ def backward_pass(
 @backward_pass.faults(
     not_divided="Your gradients grow with the number of examples. The loss is a mean, so divide "
     "`dlogits` by `len(x)`, once, at the start.",
+    divided_late="Your weights' gradients are right, but you divide by n at the end. Divide "
+    "`dlogits` at the start, so that it, `da` and `dz` are gradients of the mean loss too.",
     no_brackets="Only `y` gets divided by n. Put brackets round `p - y`.",
     every_entry_counted="You divide by the number of entries in `x`. n counts its rows: `len(x)`.",
     flipped_sign="Every sign is flipped. It is probability minus label, in that order.",
     no_sigmoid="You subtracted the labels from the logits. Turn those into probabilities first.",
+    sigmoid_mirrored="Your `p` falls as the logit rises. The sigmoid needs `np.exp(-logits)`.",
     sigmoids_slope="You multiplied `dlogits` by the sigmoid's slope. That cancelled, in lesson 04.",
     biases_left_out="Your forward pass leaves out the biases.",
     first_bias_left_out="Your forward pass leaves out `b1`.",
@@ -193,13 +199,15 @@ def faulty_pass(
     a = np.tanh(z)
     logits = a @ W2 + (0 if fault in ("biases_left_out", "last_bias_left_out") else b2)
     p = logits if fault == "no_sigmoid" else 1 / (1 + np.exp(-logits))
-    factors = {"not_divided": n, "flipped_sign": -1, "sigmoids_slope": p * (1 - p)}
+    p = 1 - p if fault == "sigmoid_mirrored" else p
+    factors = {"not_divided": n, "divided_late": n, "flipped_sign": -1, "sigmoids_slope": p - p**2}
     dlogits = p - y / n if fault == "no_brackets" else (p - y) / n * factors.get(fault, 1)
     dW2, db2, da = dense_backward(z if fault == "z_for_a" else a, W2, dlogits)
     outputs = {"slope_left_out": 0 * a, "slope_of_z": z, "tanh_twice": np.tanh(a)}
     dz = tanh_backward(da, a) if fault == "swapped" else tanh_backward(outputs.get(fault, a), da)
     dW1, db1, _ = dense_backward(x, W1, da if fault == "da_for_dz" else dz)
-    for_W, for_b = {"divided_twice": (n, n), "bias_means": (1, n)}.get(fault, (1, 1))
+    for_W = n if fault in ("divided_twice", "divided_late") else 1
+    for_b = n if fault == "bias_means" else for_W
     return dlogits, dW2 / for_W, db2 / for_b, da, dz, dW1 / for_W, db1 / for_b
 
 

@@ -84,3 +84,18 @@ def gradient_handed_over_first(x, y, W1, b1, W2, b2):
     dlogits, dW2, db2, da, *_ = written_out(x, y, W1, b1, W2, b2)
     dz = np.tanh(x @ W1 + b1) * (1 - da**2)
     return dlogits, dW2, db2, da, dz, x.T @ dz, dz.sum(0)
+
+
+@wrong("backward_pass", "divided_late")
+def means_at_the_end(x, *rest):
+    dlogits, dW2, db2, da, dz, dW1, db1 = written_out(x, *rest)
+    return dlogits * len(x), dW2, db2, da * len(x), dz * len(x), dW1, db1
+
+
+@wrong("backward_pass", "sigmoid_mirrored")
+def no_minus_in_the_sigmoid(x, y, W1, b1, W2, b2):
+    a = np.tanh(x @ W1 + b1)
+    dlogits = (1 / (1 + np.exp(a @ W2 + b2)) - y) / len(x)
+    da = dlogits @ W2.T
+    dz = da * (1 - a**2)
+    return dlogits, a.T @ dlogits, dlogits.sum(0), da, dz, x.T @ dz, dz.sum(0)

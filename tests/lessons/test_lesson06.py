@@ -69,6 +69,23 @@ def test_a_zero_weight_or_a_saturated_tanh_silences_the_path_behind_it():
     assert saturated["a"] > 1.5 and saturated["w₁"] == 0
 
 
+def test_a_step_moves_a_zero_weight_and_the_message_gets_through():
+    driver = Driver(sk.labs.backpropagation())
+    driver.set("Starting w₂", 0)
+    driver.press("Whole round")
+    assert driver.readouts["Just found"] == "db₁ = 0.00"
+    driver.press("Whole round")
+    driver.press("Back")
+    assert driver.readouts["Just found"] == "dw₁ = −0.01"
+
+
+def test_the_saturated_network_is_more_wrong_than_ever():
+    driver = Driver(sk.labs.backpropagation())
+    driver.press("Whole round")
+    driver.set("Starting w₁", 2)
+    assert driver.number("Loss this round") > 1.39
+
+
 def test_the_fork_adds_its_paths():
     fork = gradients("fork")
     assert [fork[name] for name in ("logit₂", "logit₃", "a", "w₁")] == [-0.75, 0.5, 1, 0.72]
