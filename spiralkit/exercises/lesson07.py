@@ -111,6 +111,14 @@ def faulty_measuring(fault: str, f: Function, x: Array) -> Any:
     return -slopes if fault == "backwards" else slopes
 
 
+@numerical_gradient.mistake(
+    "Your nudges pile up, so each slope has all the earlier ones added in. Start each entry with "
+    "a fresh array of zeros."
+)
+def nudges_pile_up(f: Function, x: Array) -> Array:
+    return numerical_gradient(f, x).cumsum().reshape(x.shape)
+
+
 @sheet.exercise(
     cases=[
         {"a": np.array([3.0]), "b": np.array([5.0])},
@@ -121,6 +129,9 @@ def faulty_measuring(fault: str, f: Function, x: Array) -> Any:
         # Each of these looks like two arrays of zeros to some careless test.
         {"a": np.zeros(2), "b": np.array([1.0, -1.0])},
         {"a": np.array([0.0, 2.0]), "b": np.zeros(2)},
+        {"a": np.array([0.0, -2.0]), "b": np.zeros(2)},
+        # A gradient that passes has an error this small, which must not be rounded away.
+        {"a": np.array([1.0, 3e-9]), "b": np.array([1.0, 0.0])},
     ],
     hints=[
         "You need three lengths: of `a - b`, of `a` and of `b`. Each is a single number.",

@@ -85,6 +85,15 @@ def two_names_for_one_array(f, x):
     return slopes
 
 
+@wrong("numerical_gradient", "nudges_pile_up")
+def one_nudge_array_for_all(f, x):
+    slopes, nudge = np.zeros(x.shape), np.zeros(x.shape)
+    for index in np.ndindex(x.shape):
+        nudge[index] = 1e-5
+        slopes[index] = (f(x + nudge) - f(x - nudge)) / 2e-5
+    return slopes
+
+
 wrong("numerical_gradient", "all_at_once")(lambda f, x: (f(x + 1e-5) - f(x - 1e-5)) / 2e-5)
 
 norm = np.linalg.norm
@@ -114,3 +123,7 @@ wrong("relative_error")(zero_when(lambda a, b: norm(a) == 0))
 wrong("relative_error")(zero_when(lambda a, b: norm(b) == 0))
 wrong("relative_error")(zero_when(lambda a, b: a.sum() == 0 and b.sum() == 0))
 wrong("relative_error")(zero_when(lambda a, b: a.all() == 0 and b.all() == 0))
+wrong("relative_error")(zero_when(lambda a, b: a.max() == 0 and b.max() == 0))
+wrong("relative_error")(zero_when(lambda a, b: a.min() == 0 and b.min() == 0))
+wrong("relative_error")(zero_when(lambda a, b: norm(a - b) <= 1e-7 * norm(a)))
+wrong("relative_error")(lambda a, b: round(norm(a - b) / (norm(a) + norm(b) or 1), 8))

@@ -58,6 +58,12 @@ def test_each_suspect_leaves_its_own_evidence():
     assert len(failing(hunt, "C")) == 4 and hunt.claimed == pytest.approx(2 * hunt.measured)
 
 
+def test_the_diamonds_of_b_look_almost_perfect():
+    hunt = sk.labs.bug_hunt().model
+    assert failing(hunt, "B") and len(hunt.measured) == 17
+    assert abs(hunt.claimed - hunt.measured).max() < 0.1 * abs(hunt.measured).max()
+
+
 def test_only_the_right_verdict_closes_a_case():
     driver = Driver(sk.labs.bug_hunt())
     for suspect, truth in SUSPECTS.items():
