@@ -1,7 +1,5 @@
 """Lesson 08: starting weights."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -29,7 +27,7 @@ sheet = Worksheet(8)
 def spread(values: Array) -> float:
     """Return the spread (standard deviation) of all the entries of an array, as one number.
 
-    values may have any shape. Try it without NumPy's own `std` and `var`.
+    values may have any shape. Leave it unchanged. Try it without NumPy's own `std` and `var`.
     """
     distances = values - values.mean()
     return np.sqrt(np.mean(distances**2))
@@ -65,6 +63,11 @@ def squared_too_late(values: Array) -> float:
     return abs(np.mean(values - values.mean()))
 
 
+@spread.mistake("Only the mean gets squared. Put brackets round the whole distance.")
+def mean_squared(values: Array) -> float:
+    return np.sqrt(np.mean(values - values.mean() ** 2))
+
+
 @spread.mistake("You halved the variance. Python reads `** 1 / 2` as: to the power 1, then halve.")
 def halved(values: Array) -> float:
     return values.var() / 2
@@ -76,8 +79,8 @@ def properties(weights: Any, **_: Any) -> dict[str, Any]:
     size = np.sqrt(np.mean(weights**2))
     return {
         "the shape": weights.shape,
-        "the share of weights that are negative": round(np.mean(weights < 0), 2),
         "the share of weights that differ": round(len(np.unique(weights)) / weights.size, 2),
+        "the share of weights that are negative": round(np.mean(weights < 0), 2),
         "the spread": weights.std(),
         "the share within one spread of 0 (a bell curve's is 0.68)": np.mean(abs(weights) <= size),
     }
@@ -133,6 +136,8 @@ def xavier_weights(fan_in: int, fan_out: int, rng: np.random.RandomState) -> Arr
     fan_in_only="That suits the forward pass alone. Xavier's rule takes in the fan-out too.",
     sum_of_fans="You divided by the sum of the fans. The rule uses their average.",
     sum_doubled="You divided by the sum of the fans, and then by 2. The average needs brackets.",
+    no_brackets="Only `fan_in` is under the line. Put brackets round `fan_in + fan_out`.",
+    half_of_fan_out="Only `fan_out` gets halved. Add the two fans first, in brackets.",
     hes_rule="That is He's rule, for ReLU. Xavier's divides 1 by the average of the two fans.",
 )
 def faulty_xavier(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
@@ -140,6 +145,8 @@ def faulty_xavier(fault: str, fan_in: int, fan_out: int, rng: Any) -> Array:
         "fan_in_only": fan_in,
         "sum_of_fans": fan_in + fan_out,
         "sum_doubled": 2 * (fan_in + fan_out),
+        "no_brackets": 1 / (2 / fan_in + fan_out),
+        "half_of_fan_out": fan_in + fan_out / 2,
         "hes_rule": fan_in / 2,
     }
     return slip(fault, 1 / fans.get(fault, (fan_in + fan_out) / 2), fan_in, fan_out, rng)

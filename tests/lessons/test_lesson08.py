@@ -77,6 +77,22 @@ def test_he_wins_the_deep_race(seed):
     large = race.runners["large"]
     if not large.history.stopped:  # Lesson 09's inquest finds dead neurons.
         assert np.mean([~a.any(axis=0) for _, a, _ in large.net.forward(large.train.x)[1]]) > 0.5
+    assert race.runners["Xavier"].trainer.fit(200).train_loss[-1] < 0.05
+
+
+def test_the_runners_share_their_random_numbers():
+    runners = sk.labs.start_race().model.runners
+    for name in ("small", "Xavier", "He"):
+        for W, large in zip(runners[name].net.weights, runners["large"].net.weights, strict=True):
+            assert W / W.std() == pytest.approx(large / large.std())
+
+
+@pytest.mark.parametrize(
+    ("activation", "fans"), [("relu", 400), ("leaky_relu", 400), ("tanh", 450), ("sigmoid", 450)]
+)
+def test_mlp_chooses_the_rule_that_suits_its_activation(activation, fans):
+    W, _ = sk.mlp([400, 50, 1], activation).weights
+    assert W.var() == pytest.approx(2 / fans, rel=0.04)
 
 
 @every_seed
@@ -84,8 +100,8 @@ def test_one_hidden_layer_forgives_all_but_zero(seed):
     race = after(sk.labs.start_race().model, seed=seed, depth=1)
     final = losses(race)
     assert final["large"] < final["He"] < final["Xavier"] < 0.65
-    final = losses(race, 600)
-    assert final["small"] < 0.65 and final["zero"] == pytest.approx(np.log(2))
+    final = losses(race, 900)
+    assert final["small"] < 0.5 and final["zero"] == pytest.approx(np.log(2))
 
 
 @every_seed
