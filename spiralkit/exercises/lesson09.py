@@ -61,6 +61,11 @@ def column_by_column(gradients: list[Array]) -> Any:
     return [np.sqrt(sum(dW**2)) for dW in gradients]
 
 
+@gradient_norms.mistake("That is only the first layer's norm. Is your `return` inside the loop?")
+def first_only(gradients: list[Array]) -> Any:
+    return gradient_norms(gradients[:1])
+
+
 @gradient_norms.mistake("That is one norm for the whole network. Give each layer its own.")
 def one_for_all(gradients: list[Array]) -> Any:
     return np.linalg.norm(gradient_norms(gradients))
@@ -117,6 +122,9 @@ def the_living(a: Array) -> int:
     cases=[
         {"gradient": np.array([6.0, -8.0]), "longest": 2.0},
         {"gradient": np.array([0.3, 0.4]), "longest": 2.0},
+        # These two, with those above, put the norm on each side of both 1 and the limit.
+        {"gradient": np.array([0.9, 1.2]), "longest": 2.0},
+        {"gradient": np.array([0.3, 0.4]), "longest": 0.3},
         {"gradient": np.array([2.0, -2.0, 1.0]), "longest": 2.5},
         {"gradient": np.array([[1.0, -2.0], [2.0, 4.0]]), "longest": 0.5},
         {"gradient": np.zeros(2), "longest": 1.0},
@@ -147,6 +155,8 @@ def clip_gradient(gradient: Array, longest: float) -> Array:
     to_one="Your clipped gradient has a norm of 1, whatever `longest` is.",
     upside_down="Your long gradients get longer. Is the fraction upside down?",
     norm_squared="You used the sum of the squares for the norm. It needs a square root.",
+    zero_by_zero="A gradient of zeros makes you divide 0 by 0. If the norm is within the limit, "
+    "return before you divide.",
     largest_entry="You held the largest entry to the limit. The limit is on the norm.",
 )
 def faulty_clipping(fault: str, gradient: Array, longest: float) -> Array:
@@ -154,6 +164,8 @@ def faulty_clipping(fault: str, gradient: Array, longest: float) -> Array:
         return gradient.clip(-longest, longest)
     sizes = {"norm_squared": np.sum(gradient**2), "largest_entry": abs(gradient).max()}
     norm = sizes.get(fault, np.linalg.norm(gradient))
+    if fault == "zero_by_zero":
+        return gradient / norm * min(norm, longest)
     if norm <= longest and fault != "always_rescaled":
         return gradient
     return gradient * {"to_one": 1 / norm, "upside_down": norm / longest}.get(fault, longest / norm)

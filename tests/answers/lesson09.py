@@ -12,6 +12,7 @@ right("gradient_norms")(lambda gradients: tuple((g * g).sum() ** 0.5 for g in gr
 wrong("gradient_norms", "sizes_added")(lambda gs: [np.sqrt(g**2).sum() for g in gs])
 wrong("gradient_norms", "entries_cancel")(lambda gs: [np.sqrt(g.sum() ** 2) for g in gs])
 wrong("gradient_norms", "column_by_column")(lambda gs: [sum(g * g) ** 0.5 for g in gs])
+wrong("gradient_norms", "first_only")(lambda gs: [norm(gs[0])])
 wrong("gradient_norms")(lambda gs: [norm(g) for g in reversed(gs)])
 
 right("count_dead")(lambda a: int((a == 0).all(axis=0).sum()))
@@ -27,3 +28,6 @@ right("clip_gradient")(lambda g, longest: (g * min(1, longest / (norm(g) + 1e-12
 wrong("clip_gradient", "each_entry")(lambda g, top: np.maximum(np.minimum(g, top), -top))
 wrong("clip_gradient", "always_rescaled")(lambda g, longest: longest * g / norm(g))
 wrong("clip_gradient")(lambda g, longest: g / 2 if norm(g) > longest else g)
+wrong("clip_gradient", "zero_by_zero")(lambda g, top: min(top, norm(g)) * (g / norm(g)))
+wrong("clip_gradient")(lambda g, longest: g * longest / norm(g) if norm(g) > 1 else g)
+wrong("clip_gradient")(lambda g, longest: g * longest / norm(g) if np.sum(g**2) > longest else g)

@@ -97,15 +97,28 @@ def test_clipping_saves_the_neurons_and_the_run(seed):
     assert driver.number("Epoch") == 5 and outcome(driver, "Not clipped")[0] > 40
     driver.press("Train", 2)
     assert outcome(driver, "Not clipped")[1] == pytest.approx(0.69, abs=0.01)
+    wrecked = driver.model.runners["Not clipped"]
+    assert np.ptp(wrecked.net.forward(wrecked.train.x)[0]) == 0, "every point gets one answer"
     dead, loss = outcome(driver, "Clipped")
     assert dead <= 8 and loss < 0.3
+
+
+def test_both_start_at_three_times_hes_weights_and_a_clipped_step_is_the_rate_times_the_limit():
+    driver = rescue(0)
+    plain, clipped = (runner.net for runner in driver.model.runners.values())
+    start = clipped.parameters.copy()
+    assert np.array_equal(plain.parameters, start)
+    assert np.std(clipped.weights[1:-1]) == pytest.approx(3 * np.sqrt(2 / 16), rel=0.1)
+    driver.press("One step")
+    assert np.linalg.norm(clipped.parameters - start) == pytest.approx(0.3)
+    assert np.linalg.norm(plain.parameters - start) > 10
 
 
 @every_seed
 def test_a_limit_can_be_too_loose_or_too_tight(seed):
     assert trained("Clipped", seed=seed, limit=100)[0] > 15
     dead, loss = trained("Clipped", seed=seed, limit=0.01)
-    assert dead <= 10 and loss > 1
+    assert dead <= 10 and loss > 10
 
 
 @every_seed
