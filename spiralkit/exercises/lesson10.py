@@ -53,9 +53,19 @@ def classes_from_labels(labels: Array, classes: int) -> Array:
     return one_hot(labels, labels.max() + 1)
 
 
-@one_hot.mistake("Every row has every example's 1. Set one entry at a time: one row, one column.")
+@one_hot.mistake(
+    "Every row has every example's 1. Start from `np.zeros`, whose rows are separate, and set one "
+    "entry at a time: one row, one column."
+)
 def whole_columns(labels: Array, classes: int) -> Array:
     return np.tile(one_hot(labels, classes).max(axis=0), (len(labels), 1))
+
+
+@one_hot.mistake("Only the first row gets its 1. Is your `return` inside the loop?")
+def first_only(labels: Array, classes: int) -> Array:
+    y = one_hot(labels, classes)
+    y[1:] = 0
+    return y
 
 
 @one_hot.mistake("You wrote the label itself into the row. It says where to put a 1.")
@@ -77,6 +87,7 @@ WIDE = np.array([[2.0, 1.0, 0.0], [-1.0, 0.5, 3.0]])
         {"logits": FAR_APART},
         {"logits": FAR_APART[1:]},
         {"logits": np.array([[1000.0, 0.0, -1000.0]])},
+        {"logits": np.array([[-1000.0, 1000.0, 0.0]])},
     ],
     hints=[
         "There are three steps, and each works row by row: take off the largest, raise e to what "
@@ -139,15 +150,27 @@ def faulty_softmax(fault: str, logits: Array) -> Array:
         return np.exp(logits) / np.exp(logits).sum(axis=1)
     if fault == "top_only_shifted":
         return softmax(logits) / np.exp(logits.max(axis=1, keepdims=True))
-    pick: Any = {"mean_taken_off": np.mean, "smallest_taken_off": np.min}.get(fault, np.max)
-    axes = {"one_maximum": None, "down_columns": 0, "largest_down_columns": 0, "one_total": None}
-    kept = fault not in ("no_keepdims", "largest_not_kept")
-    largest = 0 if fault == "overflows" else pick(logits, axes.get(fault, 1), keepdims=kept)
+    largest = {
+        "overflows": 0,
+        "one_maximum": logits.max(),
+        "one_total": logits.max(),
+        "down_columns": logits.max(axis=0),
+        "largest_down_columns": logits.max(axis=0),
+        "no_keepdims": logits.max(axis=1),
+        "largest_not_kept": logits.max(axis=1),
+        "mean_taken_off": logits.mean(axis=1, keepdims=True),
+        "smallest_taken_off": logits.min(axis=1, keepdims=True),
+    }.get(fault, logits.max(axis=1, keepdims=True))
     powers = np.exp(logits - largest)
-    axes = {"down_columns": 0, "totals_down_columns": 0}
-    axes |= {"one_total": None, "rows_shifted_one_total": None}
-    kept = fault not in ("no_keepdims", "total_not_kept")
-    return powers / (1 if fault == "not_divided" else powers.sum(axes.get(fault, 1), keepdims=kept))
+    return powers / {
+        "not_divided": 1,
+        "one_total": powers.sum(),
+        "rows_shifted_one_total": powers.sum(),
+        "down_columns": powers.sum(axis=0),
+        "totals_down_columns": powers.sum(axis=0),
+        "no_keepdims": powers.sum(axis=1),
+        "total_not_kept": powers.sum(axis=1),
+    }.get(fault, powers.sum(axis=1, keepdims=True))
 
 
 def labelled(logits: Any, *labels: int) -> dict[str, Array]:
@@ -161,6 +184,7 @@ def labelled(logits: Any, *labels: int) -> dict[str, Array]:
         labelled(WIDE, 0, 2),
         labelled(FAR_APART, 2, 0),
         labelled([[1000.0, 0.0]], 1),
+        labelled([[0.0, 1000.0]], 0),
     ],
     hints=[
         "One example's loss is the logarithm of its total, minus its true class's logit. Take "
@@ -195,8 +219,8 @@ FLOORS = {f"floor_at_{places}_places": 10.0**-places for places in range(7, 17)}
         "the form that needs no probability: ln(total) − logit.",
     ),
     one_total=TABLE,
-    log_of_zero="You found the probabilities and then took their logarithm. A tiny one rounds to "
-    "0, and ln 0 is minus infinity. Use the form that needs no probability: ln(total) − logit.",
+    log_of_zero="Your loss breaks when the true class is far behind. Its probability rounds to 0, "
+    "and ln 0 is minus infinity. Take off each row's largest logit, and use ln(total) − logit.",
     overflows="That is right for small logits, but `np.exp(1000)` overflows. Take each row's "
     "largest logit off first.",
     one_maximum="You took off the largest logit of the whole table. Each row needs its own.",

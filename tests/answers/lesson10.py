@@ -9,6 +9,7 @@ right("one_hot")(lambda labels, classes: labels[:, None] == np.arange(classes))
 right("one_hot")(lambda labels, classes: [[int(k == n) for k in range(classes)] for n in labels])
 wrong("one_hot", "classes_from_labels")(lambda labels, classes: np.eye(max(labels) + 1)[labels])
 wrong("one_hot", "on_its_side")(lambda labels, classes: np.eye(classes)[:, labels])
+wrong("one_hot", "first_only")(lambda ls, n: [np.eye(n)[ls[0]], *np.zeros((len(ls) - 1, n))])
 wrong("one_hot")(lambda labels, classes: np.eye(len(set(labels)))[labels])
 
 
@@ -38,6 +39,7 @@ def powers(z, pick=np.max):
 wrong("softmax", "mean_taken_off")(
     lambda z: powers(z, np.mean) / powers(z, np.mean).sum(1)[:, None]
 )
+wrong("softmax")(lambda z: np.exp(z - z[:, :1]) / np.exp(z - z[:, :1]).sum(1)[:, None])
 wrong("softmax", "rows_shifted_one_total")(lambda z: powers(z) / powers(z).sum())
 wrong("softmax", "top_only_shifted")(lambda z: powers(z) / np.exp(z).sum(axis=1, keepdims=True))
 
@@ -69,3 +71,5 @@ wrong(loss, "floor_at_8_places")(
 wrong(loss, "one_total")(
     lambda z, y: np.mean(np.log(powers(z).sum()) - (z - z.max(axis=1)[:, None])[y == 1])
 )
+wrong(loss)(lambda z, y: np.mean(np.log(np.exp(z - z[:, :1]).sum(1)) - (z - z[:, :1])[y == 1]))
+wrong(loss, "log_of_zero")(lambda z, y: np.log(np.exp(z - z[y == 1][:, None]).sum(1)).mean())

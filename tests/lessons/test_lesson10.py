@@ -36,7 +36,7 @@ def test_a_shift_changes_nothing_until_it_overflows_and_the_cure_works():
         assert np.isnan(bars(driver)[0]).all() and words in driver.notes
         driver.set("Take off the largest", True)
         assert bars(driver)[0] == pytest.approx(shares) and not driver.notes
-    assert int(np.log(np.finfo(float).max)) == 709
+    assert int(np.log(np.finfo(float).max)) == 709 and np.exp(700) > 1e300
 
 
 def test_the_percentages_in_the_derivation():
