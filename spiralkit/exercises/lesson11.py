@@ -13,33 +13,44 @@ Batches = list[tuple[Array, Array]]
 ENOUGH_TO_JUDGE = 20  # With fewer examples, a fair shuffle could leave them in order by luck.
 
 
-def numbered(examples: int, size: int) -> dict[str, Any]:
+def numbered(examples: int, size: int, column: bool = False) -> dict[str, Any]:
     """Example 3 has inputs (30, 31) and target 3, so it is plain when a pair has come apart."""
     y = np.arange(examples)
     x = 10.0 * y[:, None] + (0, 1)
+    y = y[:, None] if column else y
     return {"x": x, "y": y, "size": size, "rng": np.random.RandomState(examples)}
 
 
 def properties(batches: Any, x: Array, y: Array, size: int, rng: Any) -> dict[str, Any]:
     """What every right answer has in common, whichever order its shuffle chose."""
     xs, ys = zip(*((np.asarray(inputs), np.asarray(targets)) for inputs, targets in batches))
-    places = np.concatenate(ys).astype(int)
+    rows = [inputs[:, 0].astype(int) // 10 for inputs in xs]
+    places = np.concatenate(rows)
     found: dict[str, Any] = {
         "the sizes of the batches": [len(each) for each in ys],
+        "whether each y_batch is flat": all(each.ndim == 1 for each in ys),
         "whether each row of x keeps its own y": all(
-            np.array_equal(inputs, x[targets.astype(int)]) for inputs, targets in zip(xs, ys)
+            np.array_equal(inputs, x[chosen]) and np.array_equal(targets, y[chosen])
+            for inputs, targets, chosen in zip(xs, ys, rows)
         ),
     }
     if len(x) >= ENOUGH_TO_JUDGE:
         found["whether any example comes twice"] = len(set(places)) < len(places)
         found["whether the order has changed"] = bool((np.diff(places) < 0).any())
-        mixed = (np.ptp(each) >= size for each in ys if len(each))
-        found["whether neighbours are split up"] = any(mixed)
+        mixed = [np.ptp(chosen) >= size for chosen in rows if len(chosen)]
+        found["whether neighbours are split up"] = sum(mixed) > 1
     return found
 
 
 @sheet.exercise(
-    cases=[numbered(8, 4), numbered(10, 4), numbered(3, 5), numbered(30, 8), numbered(41, 5)],
+    cases=[
+        numbered(8, 4),
+        numbered(10, 4),
+        numbered(3, 5),
+        numbered(6, 3, column=True),  # as the lab's targets are
+        numbered(30, 8),
+        numbered(41, 5),
+    ],
     summary=properties,
     hints=[
         "Shuffle the row numbers, not the data. Then one order serves both `x` and `y`.",
@@ -54,7 +65,7 @@ def shuffled_batches(x: Array, y: Array, size: int, rng: Any) -> Batches:
 
     Use rng to shuffle the examples. Each appears exactly once, with its own y.
     Every batch has `size` examples, except that the last may have fewer.
-    Leave x and y unchanged.
+    Keep y's layout, whether it is flat or a column. Leave x and y unchanged.
     """
     order = rng.permutation(len(x))
     batches = []
@@ -65,8 +76,8 @@ def shuffled_batches(x: Array, y: Array, size: int, rng: Any) -> Batches:
 
 
 CUT_FIRST = (
-    "You cut first and shuffled afterwards, so each batch holds the same neighbours in every "
-    "epoch. Shuffle first."
+    "Each batch is still a run of neighbours, as happens if you cut first and shuffle afterwards. "
+    "Shuffle all the examples first."
 )
 
 
@@ -150,8 +161,12 @@ def mean_gradient(x: Array, dz: Array) -> tuple[Array, Array]:
 )
 def faulty_gradient(fault: str, x: Array, dz: Array) -> tuple[Array, Array]:
     n = len(x)
-    both = {"sum_for_mean": 1, "divided_twice": n**2, "always_eight": 8}
-    count = (both | {"divided_by_columns": x.shape[1]}).get(fault, n)
+    count = {
+        "sum_for_mean": 1,
+        "divided_twice": n**2,
+        "always_eight": 8,
+        "divided_by_columns": x.shape[1],
+    }.get(fault, n)
     dW = x.T @ dz / (1 if fault == "weights_summed" else count)
     db = dz.sum(axis=0) / {"biases_summed": 1, "biases_divided_twice": n**2}.get(fault, count)
     dW = {"transposed": dW.T, "averaged_first": np.outer(x.mean(axis=0), db)}.get(fault, dW)

@@ -59,6 +59,24 @@ def order_never_used(x, y, size, rng):
     return [(x[at : at + size], y[at : at + size]) for at in range(0, len(x), size)]
 
 
+@wrong("shuffled_batches", "pairs_parted")
+def only_x_shuffled(x, y, size, rng):
+    x = rng.permutation(x)
+    return [(x[at : at + size], y[at : at + size]) for at in range(0, len(x), size)]
+
+
+@wrong("shuffled_batches")
+def y_as_the_last_column(x, y, size, rng):
+    table = rng.permutation(np.column_stack([x, y]))
+    return [(rows[:, :-1], rows[:, -1]) for rows in np.split(table, range(size, len(x), size))]
+
+
+@wrong("shuffled_batches", "cut_first")
+def a_random_starting_place(x, y, size, rng):
+    order = np.roll(np.arange(len(x)), rng.randint(1, len(x)))
+    return [(x[rows], y[rows]) for rows in np.split(order, range(size, len(x), size))]
+
+
 @right("mean_gradient")
 def example_by_example(x, dz):
     return sum(np.outer(row, slopes) for row, slopes in zip(x, dz)) / len(x), sum(dz) / len(x)

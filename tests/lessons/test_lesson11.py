@@ -74,6 +74,20 @@ def test_a_dial_starts_the_race_again():
     assert driver.readouts == opening
 
 
+def test_the_runners_start_alike():
+    driver = Driver(sk.labs.batches())
+    assert len({driver.number(f"{name}: loss") for name in lesson11.SIZES}) == 1
+
+
+def test_the_trainer_takes_batches_of_eight_unless_told_otherwise():
+    def trained(**options):
+        net = sk.mlp([2, 3])
+        sk.Trainer(net, sk.datasets.spiral(), **options).fit(1)
+        return net.parameters.tolist()
+
+    assert trained() == trained(batch_size=8) != trained(batch_size=None)
+
+
 def tasting():
     return sk.labs.spoonfuls(learner()["shuffled_batches"], learner()["mean_gradient"]).model
 
