@@ -54,7 +54,7 @@ def rows_multiplied(x: Array) -> float:
     ],
 )
 def numerical_gradient(f: Function, x: Array) -> Array:
-    """Measure the slope of f for each entry of x, by central differences with a step of 1e-5.
+    """Measure the slope of f for each entry of x, by central differences. 1e-5 is a good step.
 
     f takes an array shaped like x, and returns one number. x may have any shape, and may hold
     whole numbers. The result has the same shape as x. Leave x unchanged.

@@ -128,6 +128,7 @@ def the_living(a: Array) -> int:
         {"gradient": np.array([2.0, -2.0, 1.0]), "longest": 2.5},
         {"gradient": np.array([[1.0, -2.0], [2.0, 4.0]]), "longest": 0.5},
         {"gradient": np.zeros(2), "longest": 1.0},
+        {"gradient": np.array([3, 4]), "longest": 2.0},
     ],
     hints=[
         "Find the norm first. Then there are two cases, and in one there is nothing to do.",
@@ -139,8 +140,8 @@ def the_living(a: Array) -> int:
 def clip_gradient(gradient: Array, longest: float) -> Array:
     """Return the gradient, shortened if need be so that its norm is at most `longest`.
 
-    Keep its direction, and shorten it no more than you must. It may have any shape.
-    Leave the argument unchanged.
+    Keep its direction, and shorten it no more than you must. It may have any shape,
+    and may hold whole numbers. Leave the argument unchanged.
     """
     norm = np.sqrt(np.sum(gradient**2))
     if norm <= longest:
@@ -157,9 +158,13 @@ def clip_gradient(gradient: Array, longest: float) -> Array:
     norm_squared="You used the sum of the squares for the norm. It needs a square root.",
     zero_by_zero="A gradient of zeros makes you divide 0 by 0. If the norm is within the limit, "
     "return before you divide.",
+    whole_numbers="A copy of an array of whole numbers cannot hold fractions. Do not write into "
+    "one: multiplying makes a new array, which can.",
     largest_entry="You held the largest entry to the limit. The limit is on the norm.",
 )
 def faulty_clipping(fault: str, gradient: Array, longest: float) -> Array:
+    if fault == "whole_numbers":
+        return clip_gradient(gradient, longest).astype(gradient.dtype)
     if fault == "each_entry":
         return gradient.clip(-longest, longest)
     sizes = {"norm_squared": np.sum(gradient**2), "largest_entry": abs(gradient).max()}

@@ -88,6 +88,7 @@ WIDE = np.array([[2.0, 1.0, 0.0], [-1.0, 0.5, 3.0]])
         {"logits": FAR_APART[1:]},
         {"logits": np.array([[1000.0, 0.0, -1000.0]])},
         {"logits": np.array([[-1000.0, 1000.0, 0.0]])},
+        {"logits": np.array([[2, 1, 0]])},
     ],
     hints=[
         "There are three steps, and each works row by row: take off the largest, raise e to what "
@@ -99,7 +100,7 @@ WIDE = np.array([[2.0, 1.0, 0.0], [-1.0, 0.5, 3.0]])
 def softmax(logits: Array) -> Array:
     """Turn each row of logits into probabilities that add up to 1.
 
-    logits has shape (examples, classes), and so does the result.
+    logits has shape (examples, classes), and so does the result. It may hold whole numbers.
     It must work for logits as large as 1000 and as small as -1000. Leave logits unchanged.
     """
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
@@ -171,6 +172,14 @@ def faulty_softmax(fault: str, logits: Array) -> Array:
         "no_keepdims": powers.sum(axis=1),
         "total_not_kept": powers.sum(axis=1),
     }.get(fault, powers.sum(axis=1, keepdims=True))
+
+
+@softmax.mistake(
+    "An array made like `logits` holds only whole numbers if `logits` does, so your fractions "
+    "became 0. `np.zeros(logits.shape)` can hold them."
+)
+def whole_numbers(logits: Array) -> Array:
+    return softmax(logits).astype(logits.dtype)
 
 
 def labelled(logits: Any, *labels: int) -> dict[str, Array]:

@@ -125,7 +125,7 @@ class Evidence(Panel):
         axes, theme = self.axes, self.theme
         self.places = np.arange(17) + np.repeat([0, 1.5, 3, 5.5], [8, 4, 4, 1])
         self.middles = [self.places[part].mean() for part in PARTS.values()]
-        axes.set(xlim=(-1, 24), ylim=(-0.8, 0.8), yticks=[-0.5, 0, 0.5])
+        axes.set(xlim=(-1, 24), ylim=(-0.9, 0.9), yticks=[-0.5, 0, 0.5])
         axes.set_xticks(self.middles, list(PARTS))
         axes.tick_params("x", length=0, labelsize=13, labelcolor=theme.ink)
         axes.grid(True, axis="y")
@@ -141,12 +141,12 @@ class Evidence(Panel):
 
     def update(self, model: Hunt) -> None:
         self.dots.set_data(self.places, model.claimed)
-        errors, pixel = model.errors.values(), 1.6 / self.size[1]
+        errors, pixel = model.errors.values(), 1.8 / self.size[1]
         words = [
             short(float(f"{error:.2g}" if error > 1e-3 else f"{error:.0e}")) for error in errors
         ]
         words += ["✓ pass" if error < PASS_MARK else "✗ FAIL" for error in errors]
-        places = [(x, -0.8 - down * pixel) for down in (30, 47) for x in self.middles]
+        places = [(x, -0.9 - down * pixel) for down in (30, 47) for x in self.middles]
         self.words.write(places, words)
 
 

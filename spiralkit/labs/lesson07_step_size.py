@@ -29,6 +29,11 @@ class Microscope(Model):
     size: float = 1.0  # of the step
     kind: str = "float64"
     central: bool = True
+    tried_float32: bool = False  # Until then its curve would give an experiment's answer away.
+
+    def set(self, name: str, value: Any) -> None:
+        super().set(name, value)
+        self.tried_float32 |= self.kind == "float32"
 
     def ends(self) -> Array:
         """Where the two readings are taken, counted in steps."""
@@ -41,6 +46,9 @@ class Microscope(Model):
     def errors(self) -> dict[str, tuple[Any, Any]]:
         sizes = np.array(STEPS)
         return {kind: (sizes, abs(self.slope(sizes, kind) - TRUE_SLOPE)) for kind in KINDS}
+
+    def curves(self) -> dict[str, tuple[Any, Any]]:
+        return self.errors() | ({} if self.tried_float32 else {"float32": ([], [])})
 
     def readouts(self) -> dict[str, str]:
         slope = float(self.slope(self.size, self.kind))
@@ -89,7 +97,7 @@ class Errors(Lines):
 def step_size() -> Lab:
     """Measure the slope of x³ at 5, with steps from 1 down to 1e-16."""
     errors = Errors(
-        Microscope.errors, "Error in the slope", "step, h", "", (1e-16, 1), (1e-11, 1e3), "xy"
+        Microscope.curves, "Error in the slope", "step, h", "", (1e-16, 1), (1e-11, 1e3), "xy"
     )
     controls: list[Control] = [
         Steps("size", "Step h", {short(size): size for size in STEPS}),

@@ -140,7 +140,12 @@ def softmax() -> Lab:
     rivals: list[Panel] = [
         fruit_bars(Sharing.probs, "Softmax"),
         fruit_bars(lambda model: sigmoid(model.logits()), "Three sigmoids"),
-        fruit_bars(lambda model: relu(model.logits()), "Three ReLUs", high=6, form="{:z.4g}"),
+        fruit_bars(
+            lambda model: relu(model.logits()),
+            "Three ReLUs (bars stop at 6)",
+            high=6,
+            form="{:z.4g}",
+        ),
     ]
     controls = [
         *logit_sliders(),

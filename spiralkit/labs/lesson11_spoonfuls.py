@@ -88,7 +88,7 @@ class Advice(Panel):
         axes.set(xlim=(-1.1, 3.6), ylim=(-1.6, 3.7), xlabel="change in w", ylabel="change in b")
         axes.set(xticks=[-1, 0, 1, 2, 3], yticks=[-1, 0, 1, 2, 3])
         axes.grid(True)
-        self.spokes = LineCollection([], colors=theme.tint(0, 0.4), linewidths=1, animated=True)
+        self.spokes = LineCollection([], colors=theme.tint(0, 0.65), linewidths=1, animated=True)
         axes.add_collection(self.spokes, autolim=False)
         ends: Any = {"markevery": [1], "zorder": 4}
         self.marks = [

@@ -36,7 +36,7 @@ class Bars(Panel):
         axes.set_xticks(range(count), list(self.shown))
         axes.set_yticks([low, (low + high) / 2, high])
         axes.set(xlim=(-0.6, count - 0.4), xlabel=self.xlabel)
-        axes.set_ylim(low - 2 * self.gap * (low < 0), high + 2 * self.gap)
+        axes.set_ylim(low - 3 * self.gap * (low < 0), high + 2 * self.gap)
         axes.grid(True, axis="y")
         colours = [self.theme.colour(index * self.by_class) for index in range(count)]
         self.bars = PolyCollection([], facecolors=colours, linewidths=0, animated=True)

@@ -31,3 +31,10 @@ wrong("clip_gradient")(lambda g, longest: g / 2 if norm(g) > longest else g)
 wrong("clip_gradient", "zero_by_zero")(lambda g, top: min(top, norm(g)) * (g / norm(g)))
 wrong("clip_gradient")(lambda g, longest: g * longest / norm(g) if norm(g) > 1 else g)
 wrong("clip_gradient")(lambda g, longest: g * longest / norm(g) if np.sum(g**2) > longest else g)
+
+
+@wrong("clip_gradient", "whole_numbers")
+def into_a_copy(gradient, longest):
+    clipped = gradient.copy()
+    clipped[:] = gradient * longest / max(np.linalg.norm(gradient), longest)
+    return clipped

@@ -73,3 +73,11 @@ wrong(loss, "one_total")(
 )
 wrong(loss)(lambda z, y: np.mean(np.log(np.exp(z - z[:, :1]).sum(1)) - (z - z[:, :1])[y == 1]))
 wrong(loss, "log_of_zero")(lambda z, y: np.log(np.exp(z - z[y == 1][:, None]).sum(1)).mean())
+
+
+@wrong("softmax", "whole_numbers")
+def into_zeros_like(logits):
+    probs = np.zeros_like(logits)
+    for place, row in enumerate(logits):
+        probs[place] = np.exp(row - row.max()) / np.exp(row - row.max()).sum()
+    return probs

@@ -9,7 +9,7 @@ import spiralkit as sk
 from spiralkit.course.build import SOURCE
 from spiralkit.exercises.lesson06 import backward_pass, dense_backward
 from spiralkit.exercises.marking import mark
-from spiralkit.labs.lesson06 import OUTPUTS, STARTS, Working
+from spiralkit.labs.lesson06_working import OUTPUTS, STARTS, Working
 from tests.support.driving import Driver
 
 LISTINGS = re.findall(

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import spiralkit as sk
-from spiralkit.labs.lesson07 import CHARGES, STEPS, SUSPECTS
+from spiralkit.labs.lesson07_bug_hunt import CHARGES, SUSPECTS
+from spiralkit.labs.lesson07_step_size import STEPS
 from tests.support.driving import Driver
 
 
@@ -87,3 +88,12 @@ def test_relu_fails_the_check_at_its_corner_and_passes_once_moved(seed):
     assert sk.gradient_check(net, data, "binary_cross_entropy") > 1e-4
     net.parameters += np.random.RandomState(seed).normal(0, 0.01, net.parameters.shape)
     assert sk.gradient_check(net, data, "binary_cross_entropy") < 1e-7
+
+
+def test_the_float32_curve_waits_until_it_is_asked_for():
+    driver = Driver(sk.labs.step_size())
+    curve = driver.lab.picture.cells[1].panel.lines[1]
+    assert len(curve.get_xdata()) == 0
+    driver.set("Numbers", "float32")
+    driver.set("Numbers", "float64")
+    assert len(curve.get_xdata()) == len(STEPS)

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import spiralkit as sk
-from spiralkit.labs import lesson11
 from spiralkit.labs.experiment import Experiment
+from spiralkit.labs.lesson11_batches import ROUNDS, SIZES
 from tests.support.course import learner
 from tests.support.driving import Driver
 
 every_seed = pytest.mark.parametrize("seed", range(3))
 
 
-def race(rounds=lesson11.ROUNDS, **settings):
+def race(rounds=ROUNDS, **settings):
     model = sk.labs.batches().model
     for name, value in settings.items():
         model.set(name, value)
@@ -76,7 +76,7 @@ def test_a_dial_starts_the_race_again():
 
 def test_the_runners_start_alike():
     driver = Driver(sk.labs.batches())
-    assert len({driver.number(f"{name}: loss") for name in lesson11.SIZES}) == 1
+    assert len({driver.number(f"{name}: loss") for name in SIZES}) == 1
 
 
 def test_the_trainer_takes_batches_of_eight_unless_told_otherwise():
