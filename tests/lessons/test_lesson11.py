@@ -48,7 +48,7 @@ def test_for_the_same_updates_the_order_turns_round(seed):
 
 def test_for_the_same_seconds_each_stops_when_its_own_stopwatch_says(monkeypatch):
     ticks = count()
-    monkeypatch.setattr(lesson11, "perf_counter", lambda: next(ticks) / 1024)
+    monkeypatch.setattr("spiralkit.labs.lesson11_batches.perf_counter", lambda: next(ticks) / 1024)
     runners = race(measure="seconds")
     assert [(runner.updates, runner.seconds) for runner in runners] == [(103, 103 / 1024)] * 3
 
