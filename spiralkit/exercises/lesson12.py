@@ -51,6 +51,8 @@ def momentum_step(
     velocity_unused="Your velocity is right, but `w` still moves by the gradient alone.",
     climbs="Your step goes uphill. The velocity is made of gradients, so step against it.",
     never_fades="The old velocity never fades. Keep only a share of it.",
+    nothing_kept="Your velocity is only the latest gradient. It starts at 0 just once, and after "
+    "that you build on the `velocity` that you are given.",
     always_point_nine="You used 0.9. Use the `momentum` that you are given.",
     gradient_faded="You multiplied the new gradient by `momentum`. Only the old velocity fades.",
     averaged="That is a running average, as in Adam. Momentum adds the whole gradient.",
@@ -72,7 +74,12 @@ def faulty_momentum(
         return w + velocity, velocity
     if fault == "swapped":
         return momentum_step(w, gradient, velocity, rate, momentum)[::-1]
-    kept = {"never_fades": 1, "always_point_nine": 0.9, "keeps_the_rest": 1 - momentum}
+    kept = {
+        "never_fades": 1,
+        "nothing_kept": 0,
+        "always_point_nine": 0.9,
+        "keeps_the_rest": 1 - momentum,
+    }
     added = {"gradient_faded": momentum, "averaged": 1 - momentum, "rate_inside": rate}
     new = kept.get(fault, momentum) * velocity + added.get(fault, 1) * gradient
     moves = {"old_velocity": velocity, "velocity_unused": gradient, "climbs": -new}
@@ -128,6 +135,9 @@ def adam_step(
     only_square_corrected="You corrected `mean_square`, but `mean` started at 0 as well.",
     one_correction="You corrected both averages with 0.9. `mean_square` keeps 0.999, so it fills "
     "far more slowly.",
+    power_outside="Step 1 is right, but the power belongs to the 0.9 alone: `1 - 0.9**step`, and "
+    "not `(1 - 0.9)**step`. The same goes for 0.999.",
+    root_too_soon="You took the square root and then corrected it. Correct `mean_square` first.",
     old_returned="`w` is right, but you handed back the old averages. The next step needs the "
     "new ones.",
     mean_unused="Both averages are right, but `w` moves by the gradient. Use the corrected mean.",
@@ -158,6 +168,8 @@ def faulty_adam(
         "only_mean_corrected": (first, 1),
         "only_square_corrected": (1, second),
         "one_correction": (first, first),
+        "power_outside": (0.1**step, 0.001**step),
+        "root_too_soon": (first, second**2),
     }.get(fault, (first, second))
     corrected = gradient if fault == "mean_unused" else mean / first, mean_square / second
     size = corrected[1] ** (1 if fault == "no_root" else 0.5) + 1e-8 * (fault != "no_epsilon")

@@ -136,6 +136,7 @@ def l2_penalty(layers: list[Pair], l2: float) -> float:
     norms_not_squared="A norm ends with a square root. The penalty is the sum of the squares, "
     "with no root.",
     no_strength="The strength is missing. It is the argument `l2`: the letter L, then a 2.",
+    strength_of_the_example="0.1 was only the example's strength. Use the `l2` that you are given.",
     sizes_not_squares="You added up the weights' sizes. That is a different guard, called L1. "
     "L2 squares them.",
 )
@@ -151,7 +152,8 @@ def faulty_penalty(fault: str, layers: list[Pair], l2: float) -> float:
         }.get(fault, np.sum(W**2))
 
     counted = {"first_layer_only": layers[:1], "last_layer_only": layers[-1:]}.get(fault, layers)
-    return (1 if fault == "no_strength" else l2) / 2 * sum(fine(W, b) for W, b in counted)
+    strength = {"no_strength": 1, "strength_of_the_example": 0.1}.get(fault, l2)
+    return strength / 2 * sum(fine(W, b) for W, b in counted)
 
 
 def gradient_case(layer: Pair, l2: float) -> dict[str, Any]:
@@ -196,6 +198,7 @@ def l2_gradients(W: Array, b: Array, dW: Array, db: Array, l2: float) -> Pair:
     scales_the_gradient="You added a share of `dW`. The penalty depends on the weights, and knows "
     "nothing of the data.",
     adds_the_penalty="You added the penalty itself, with its square. The gradient needs its slope.",
+    strength_of_the_example="0.1 was only the example's strength. Use the `l2` that you are given.",
 )
 def faulty_gradients(fault: str, W: Array, b: Array, dW: Array, db: Array, l2: float) -> Pair:
     pull = {
@@ -205,6 +208,7 @@ def faulty_gradients(fault: str, W: Array, b: Array, dW: Array, db: Array, l2: f
         "scales_the_gradient": dW,
         "adds_the_penalty": W**2 / 2,
     }.get(fault, W)
+    l2 = 0.1 if fault == "strength_of_the_example" else l2
     return dW * (fault != "loss_forgotten") + l2 * pull, db + l2 * b * (fault == "biases_pulled")
 
 

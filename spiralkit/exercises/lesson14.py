@@ -1,6 +1,5 @@
 """Lesson 14: ten digits."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -49,7 +48,7 @@ def parameter_count(sizes: list[int]) -> int:
     all_multiplied="You multiplied all the sizes together. Links join only neighbouring layers.",
 )
 def faulty_count(fault: str, sizes: list[int]) -> Any:
-    weights = sum(inputs * outputs for inputs, outputs in pairwise(sizes))
+    weights = sum(inputs * outputs for inputs, outputs in zip(sizes, sizes[1:]))
     return {
         "weights_only": weights,
         "bias_for_each_input": weights + sum(sizes[:-1]),
@@ -115,8 +114,9 @@ WHOLE_COLUMNS = (
     counts_from_one="You picked the column before the label's. Classes count from 0.",
     predicted_class="You used each row's largest logit, which is the class that the network "
     "chose. The loss asks about the class in `labels`.",
-    through_probabilities="Right until the network is very wrong. Then the true class's "
-    "probability rounds to 0, and its logarithm is lost. Stay with the logits: never divide.",
+    through_probabilities="Right until the network is very wrong. Then p is too small to hold, "
+    "and 1/p too large. Take each row's largest logit off, and work out ln(total) minus the true "
+    "class's logit.",
     probabilities_padded="A tiny number added to p hides the infinity, but it also caps the loss. "
     "Stay with the logits, and you will not need it.",
     overflows="Right for small logits, but e to the 900 overflows. What can you take from each "
@@ -186,6 +186,9 @@ def confusion_matrix(labels: Array, predicted: Array, classes: int) -> Array:
     counts_from_one="Every count is one row and one column early. Classes count from 0.",
     one_row_shared="All your rows are the same. `[row] * classes` repeats one list, and does not "
     "copy it. Start from `np.zeros`.",
+    every_pairing="You paired every label with every prediction. Each example has just one pair, "
+    "so one loop is enough.",
+    first_example_only="Only the first example is counted. Is your `return` inside the loop?",
     shares="Those are shares of each row. Return the plain counts.",
     sized_by_the_data="Your table is too small when the last class never turns up. Take its size "
     "from `classes`.",
@@ -199,6 +202,8 @@ def faulty_matrix(fault: str, labels: Array, predicted: Array, classes: int) -> 
         "right_answers_only": counts * np.eye(classes),
         "counts_from_one": np.roll(counts, (-1, -1), (0, 1)),
         "one_row_shared": np.tile(counts.sum(axis=0), (classes, 1)),
+        "every_pairing": np.outer(counts.sum(axis=1), counts.sum(axis=0)),
+        "first_example_only": confusion_matrix(labels[:1], predicted[:1], classes),
         "shares": counts / counts.sum(axis=1, keepdims=True),
         "sized_by_the_data": counts[:seen, :seen],
     }[fault]

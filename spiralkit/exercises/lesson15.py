@@ -75,13 +75,17 @@ def dropout(activations: Array, rate: float, rng: Any) -> Array:
     boosts_by_rate="You multiplied by `1 + rate`, which is not quite enough. If a quarter "
     "survive, how many times louder must each one be?",
     boost_of_the_example="5/4 is the boost for a rate of 0.2 only. Work it out from `rate`.",
+    bell_curve="You drew from the bell curve, so the wrong share falls below `rate`. "
+    "`rng.random` draws evenly from 0 to 1.",
+    mask_returned="That is what each activation should be multiplied by. Now multiply.",
     shared_mask="Whole rows, whole columns or the whole batch share one fate. Draw a random number "
     "for every entry: ask `rng` for an array of `activations.shape`.",
 )
 def faulty_dropout(fault: str, activations: Array, rate: float, rng: Any) -> Array:
-    draws = rng.random(activations.shape[1] if fault == "shared_mask" else activations.shape)
+    shape = activations.shape[1] if fault == "shared_mask" else activations.shape
+    draws = rng.normal(size=shape) if fault == "bell_curve" else rng.random(shape)
     kept = draws < rate if fault in ("keeps_the_rate", "rate_means_keep") else draws >= rate
-    masked = activations * kept
+    masked = kept if fault == "mask_returned" else activations * kept
     if fault in ("rate_means_keep", "divides_by_rate"):
         return masked / rate
     boosts = {"no_boost": 1, "shrinks_survivors": 1 - rate, "boosts_by_rate": 1 + rate}
@@ -99,6 +103,7 @@ def faulty_dropout(fault: str, activations: Array, rate: float, rng: Any) -> Arr
         {"val_losses": [0.9, 0.5, 0.5, 0.5], "patience": 2},
         {"val_losses": [0.9, 0.8, 0.7, 0.6], "patience": 2},
         {"val_losses": [0.6, 0.8, 0.7, 0.5], "patience": 2},
+        {"val_losses": [0.5, 0.6, 0.7, 0.8], "patience": 2},
         {"val_losses": [0.5, 0.9, 0.8, 0.7, 0.6], "patience": 3},
         {"val_losses": [0.9, 0.7, 0.8, 0.6, 0.8, 0.7], "patience": 3},
     ],
@@ -128,6 +133,8 @@ def should_stop(val_losses: list[float], patience: int) -> bool:
     "that had gone flat would never stop.",
     compares_with_previous="You count rises from one epoch to the next. A loss can dip and still "
     "be worse than the record, so compare with the best so far.",
+    compares_with_one_epoch="You compare the latest loss with the one `patience` epochs before "
+    "it. That need not be the record, so find the best epoch first.",
     no_patience="You stop as soon as the latest loss is not the best. Where does `patience` "
     "come in?",
     count_never_restarts="You count every epoch that failed to set a record. A new record starts "
@@ -138,6 +145,8 @@ def should_stop(val_losses: list[float], patience: int) -> bool:
 )
 def faulty_stop(fault: str, val_losses: list[float], patience: int) -> bool:
     last = len(val_losses) - 1
+    if fault == "compares_with_one_epoch":
+        return last >= patience and val_losses[last] >= val_losses[last - patience]
     waits = [epoch - np.argmin(val_losses[: epoch + 1]) for epoch in range(last + 1)]
     waited = {
         "count_never_restarts": np.count_nonzero(waits),

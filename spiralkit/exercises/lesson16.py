@@ -6,7 +6,7 @@ import numpy as np
 
 from spiralkit.arguments import Array
 from spiralkit.exercises.worksheet import Worksheet
-from spiralkit.nn.losses import softmax
+from spiralkit.nn.losses import shifted, softmax
 
 sheet = Worksheet(16)
 
@@ -136,6 +136,9 @@ def training_step(
     return W1 - rate * dW1, b1 - rate * db1, W2 - rate * dW2, b2 - rate * db2
 
 
+ONE_PIE = "Your probabilities sum to 1 over the whole batch. Each row needs its own total."
+
+
 @training_step.faults(
     moved_too_soon="You moved `W2`, and then sent the gradient back through the new `W2`. The "
     "loss came from the old one. Finish every gradient before any weight moves.",
@@ -146,6 +149,8 @@ def training_step(
     "already divided by `len(x)`, so do the biases need a mean, or a sum?",
     biases_stay="The weights are right, but the biases have not moved. They learn too.",
     biases_left_out="Your forward pass leaves out the biases.",
+    b1_left_out="Your forward pass leaves out `b1`.",
+    b2_left_out="Your forward pass leaves out `b2`.",
     climbs="Your step goes uphill. The gradient points the way that the loss grows.",
     slope_left_out="The output layer is right, but the gradient passes back through tanh "
     "untouched. What does the chain rule multiply by there?",
@@ -155,7 +160,10 @@ def training_step(
     "probabilities?",
     softmax_down_columns="Your probabilities sum to 1 down the columns, not along the rows. "
     "Which axis holds the classes?",
-    one_pie="Your probabilities sum to 1 over the whole batch. Each row needs its own total.",
+    one_pie=ONE_PIE,
+    one_pie_lowered=ONE_PIE,
+    sigmoid_for_softmax="You gave each logit a sigmoid. The classes share one pie: use a softmax.",
+    class_numbers_subtracted="You subtracted the class numbers themselves. Make one-hot rows.",
     sigmoids_slope="`a * (1 - a)` is the sigmoid's slope. This hidden layer uses tanh.",
     rate_left_out="You subtract the whole gradient. Where does `rate` come in?",
     one_bias_gradient="All of a layer's biases move by the same amount. Add over the examples "
@@ -167,17 +175,20 @@ def training_step(
 def faulty_step(
     fault: str, W1: Array, b1: Array, W2: Array, b2: Array, x: Array, labels: Array, rate: float
 ) -> Any:
-    z = x @ W1 + (0 if fault == "biases_left_out" else b1)
+    z = x @ W1 + (0 if fault in ("biases_left_out", "b1_left_out") else b1)
     a = np.tanh(z)
-    logits = a @ W2 + (0 if fault == "biases_left_out" else b2)
+    logits = a @ W2 + (0 if fault in ("biases_left_out", "b2_left_out") else b2)
     probs = {
         "softmax_left_out": logits,
         "softmax_down_columns": softmax(logits.T).T,
         "one_pie": np.exp(logits) / np.exp(logits).sum(),
+        "one_pie_lowered": np.exp(shifted(logits)) / np.exp(shifted(logits)).sum(),
+        "sigmoid_for_softmax": 1 / (1 + np.exp(-logits)),
     }.get(fault, softmax(logits))
     classes = labels.max() + 1 if fault == "classes_from_labels" else len(b2)
     rate = 1 if fault == "rate_left_out" else rate
-    dlogits = probs - np.eye(classes)[labels]
+    y = labels[:, None] if fault == "class_numbers_subtracted" else np.eye(classes)[labels]
+    dlogits = probs - y
     dlogits /= {"sum_for_mean": 1, "divided_twice": len(x) ** 2}.get(fault, len(x))
     dlogits *= -1 if fault == "climbs" else 1
     new_W2 = W2 - rate * a.T @ dlogits

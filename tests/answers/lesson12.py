@@ -16,6 +16,7 @@ wrong("momentum_step", "rate_and_minus_inside")(
     lambda w, g, v, rate, m: (w + m * v - rate * g, m * v - rate * g)
 )
 wrong("momentum_step", "swapped")(lambda w, g, v, rate, m: (m * v + g, w - rate * (m * v + g)))
+wrong("momentum_step", "nothing_kept")(lambda w, g, v, rate, m: (w - rate * g, m * 0 + g))
 wrong("momentum_step", "no_rate")(lambda w, g, v, rate, m: (w - m * v - g, m * v + g))
 
 
@@ -65,3 +66,17 @@ def one_correction_for_both(w, gradient, mean, square, step, rate):
     mean, square = averages(gradient, mean, square)
     filled = 1 - 0.9**step
     return w - rate * mean / filled / (np.sqrt(square / filled) + 1e-8), mean, square
+
+
+@wrong("adam_step", "power_outside")
+def brackets_round_the_share(w, gradient, mean, square, step, rate):
+    mean, square = averages(gradient, mean, square)
+    size = np.sqrt(square / (1 - 0.999) ** step) + 1e-8
+    return w - rate * mean / (1 - 0.9) ** step / size, mean, square
+
+
+@wrong("adam_step", "root_too_soon")
+def size_corrected(w, gradient, mean, square, step, rate):
+    mean, square = averages(gradient, mean, square)
+    size = np.sqrt(square) / (1 - 0.999**step) + 1e-8
+    return w - rate * mean / (1 - 0.9**step) / size, mean, square

@@ -74,6 +74,9 @@ wrong("l2_penalty", "norms_not_squared")(
     lambda layers, l2: l2 / 2 * sum(np.linalg.norm(W) for W, _ in layers)
 )
 wrong("l2_penalty", "no_strength")(lambda layers, l2: 1 / 2 * sum((W**2).sum() for W, _ in layers))
+wrong("l2_penalty", "strength_of_the_example")(
+    lambda layers, l2: 0.05 * sum((W**2).sum() for W, _ in layers)
+)
 
 right("l2_gradients")(lambda W, b, dW, db, l2: [W * l2 + dW, db.copy()])
 right("l2_gradients")(lambda W, b, dW, db, l2: (dW + l2 / 2 * 2 * W, db + 0 * b))
@@ -83,3 +86,4 @@ right("l2_gradients")(
 wrong("l2_gradients", "biases_pulled")(lambda W, b, dW, db, l2: (dW + l2 * W, db + l2 * b))
 wrong("l2_gradients", "pushes_outwards")(lambda W, b, dW, db, l2: (dW - W * l2, db))
 wrong("l2_gradients")(lambda W, b, dW, db, l2: (dW + l2 * W.sum(), db))
+wrong("l2_gradients", "strength_of_the_example")(lambda W, b, dW, db, l2: (dW + W / 10, db))

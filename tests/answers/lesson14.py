@@ -53,6 +53,9 @@ wrong("sparse_losses", "half_lowered")(
     lambda z, y: np.logaddexp.reduce(z - z.max(1)[:, None], 1) - z[range(len(y)), y]
 )
 wrong("sparse_losses")(lambda z, y: np.logaddexp.reduce(z, axis=1) - y)
+wrong("sparse_losses", "through_probabilities")(
+    lambda z, y: np.log(np.exp(z - z[range(len(y)), y][:, None]).sum(axis=1))
+)
 
 right("confusion_matrix")(lambda y, p, k: np.eye(k)[y].T @ np.eye(k)[p])
 right("confusion_matrix")(lambda y, p, k: np.bincount(y * k + p, minlength=k * k).reshape(k, k))
@@ -77,3 +80,14 @@ def one_row_shared(labels, predicted, classes):
 
 
 wrong("confusion_matrix", "transposed")(lambda y, p, k: np.eye(k)[p].T @ np.eye(k)[y])
+wrong("confusion_matrix", "every_pairing")(
+    lambda y, p, k: sum(np.outer(np.eye(k)[i], np.eye(k)[j]) for i in y for j in p)
+)
+
+
+@wrong("confusion_matrix", "first_example_only")
+def returns_from_the_loop(labels, predicted, classes):
+    counts = np.zeros((classes, classes))
+    for label, guess in zip(labels, predicted):
+        counts[label, guess] += 1
+        return counts

@@ -20,7 +20,8 @@ wrong("dropout", "shared_mask")(
 wrong("dropout", "shared_mask")(lambda a, rate, rng: a * (rng.random() >= rate) / (1 - rate))
 wrong("dropout", "boost_of_the_example")(lambda a, r, rng: a * (rng.random(a.shape) > r) * 1.25)
 wrong("dropout")(lambda a, rate, rng: a * (rng.random(a.shape) > 0.5) * 2)
-wrong("dropout")(lambda a, rate, rng: a * (rng.randn(*a.shape) > rate) / (1 - rate))
+wrong("dropout", "bell_curve")(lambda a, rate, rng: a * (rng.randn(*a.shape) > rate) / (1 - rate))
+wrong("dropout", "mask_returned")(lambda a, rate, rng: (rng.rand(*a.shape) > rate) / (1 - rate))
 
 
 @right("should_stop")
@@ -38,6 +39,9 @@ right("should_stop")(
 wrong("should_stop", "one_epoch_early")(lambda v, wait: len(v) - np.argmin(v) >= wait)
 wrong("should_stop", "tie_counts_as_better")(lambda v, wait: min(v) not in v[-wait:])
 wrong("should_stop")(lambda v, wait: len(v) > wait and v[-1] > v[-1 - wait])
+wrong("should_stop", "compares_with_one_epoch")(
+    lambda v, wait: len(v) > wait and v[-1] >= v[-1 - wait]
+)
 
 
 @wrong("should_stop", "stops_in_the_past")

@@ -99,3 +99,30 @@ def weights_only(W1, b1, W2, b2, x, labels, rate):
 @wrong("training_step", "rate_left_out")
 def whole_gradient(W1, b1, W2, b2, x, labels, rate):
     return means_at_the_end(W1, b1, W2, b2, x, labels, 1)
+
+
+def softmax(z, axis=1):
+    powers = np.exp(z - z.max(1)[:, None])
+    return powers / powers.sum(axis, keepdims=True)
+
+
+def step_with(error, use_b1=True, use_b2=True):
+    """A step that is right, apart from its forward pass or its `error(logits, one-hot rows)`."""
+
+    def step(W1, b1, W2, b2, x, labels, rate):
+        a = np.tanh(x @ W1 + use_b1 * b1)
+        d2 = rate * error(a @ W2 + use_b2 * b2, np.eye(len(b2))[labels]) / len(x)
+        d1 = d2 @ W2.T * (1 - a * a)
+        return W1 - x.T @ d1, b1 - d1.sum(0), W2 - a.T @ d2, b2 - d2.sum(0)
+
+    return step
+
+
+right("training_step")(step_with(lambda z, y: softmax(z) - y))
+wrong("training_step", "b1_left_out")(step_with(lambda z, y: softmax(z) - y, use_b1=False))
+wrong("training_step", "b2_left_out")(step_with(lambda z, y: softmax(z) - y, use_b2=False))
+wrong("training_step", "one_pie_lowered")(step_with(lambda z, y: softmax(z, None) - y))
+wrong("training_step", "sigmoid_for_softmax")(step_with(lambda z, y: 1 / (1 + np.exp(-z)) - y))
+wrong("training_step", "class_numbers_subtracted")(
+    step_with(lambda z, y: softmax(z) - y.argmax(1)[:, None])
+)
