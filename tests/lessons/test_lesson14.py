@@ -49,6 +49,7 @@ def test_one_neuron_tells_0_from_1(seed):
     neuron, options = sk.mlp([784, 1], seed=seed), {"loss": "binary_cross_entropy", "seed": seed}
     sk.Trainer(neuron, pair, optimizer=sk.Adam(0.01), **options).fit(5)
     assert np.mean(neuron.predict(held.x) == held.y) >= 0.98
+    assert neuron.weights[0].reshape(28, 28)[13:16, 13:16].min() > 0, "ink in the middle means 1"
 
 
 def test_the_accuracies():
@@ -61,6 +62,12 @@ def test_the_accuracies():
         assert history.train_accuracy[-1] > 0.9995
         assert max(history.val_accuracy) < 0.94, "the goal needs the dials"
         assert history.best_epoch <= 20 and history.val_loss[-1] > 1.15 * min(history.val_loss)
+
+
+def test_the_cell_repeats_the_labs_run_at_another_seed():
+    net = sk.mlp([784, 25, 15, 10], "relu", dtype="float32", seed=1)
+    trainer = sk.Trainer(net, *split_digits(), optimizer=sk.Adam(0.001), batch_size=32, seed=1)
+    assert trainer.fit(2).val_loss == pytest.approx(run(1).history.val_loss[:3])
 
 
 def test_a_hundred_epochs_hardly_help():
@@ -109,6 +116,9 @@ def test_the_dials_reach_the_goal(seed):
         assert model.trainer.fit(1).epochs < 12
     val = split_digits()[1]
     assert np.mean(model.net.predict(val.x) == val.y) >= 0.94
+    # This is the network that the pad will be using, for a reader who has met the goal.
+    slid = np.pad(val.x.reshape(-1, 28, 28), ((0, 0), (0, 0), (4, 0)))[:, :, :28]
+    assert np.mean(model.net.predict(slid.reshape(-1, 784)) == val.y) < 1 / 3
 
 
 def test_the_pictures_agree_with_the_numbers_playing_and_paused():
