@@ -53,7 +53,9 @@ def test_a_dial_keeps_the_weights_and_changes_what_comes_next(label, value):
 
 @every_seed
 def test_straight_lines_fail_and_stop_improving(seed):
-    history = Capstone(depth=0, seed=seed).trainer.fit(100)
+    model = Capstone(depth=0, seed=seed)
+    history, arms = model.trainer.fit(100), model.train
+    assert all(len(set(model.net.predict(arms.x[arms.y == arm]))) > 1 for arm in range(3))
     assert history.val_accuracy[-1] < 0.6
     assert history.train_loss[15] - history.train_loss[-1] < 0.02
 
@@ -86,7 +88,8 @@ def test_from_zero_only_the_output_biases_move():
 
 @every_seed
 def test_two_guards_do_no_better_than_one_until_early_stopping_keeps_the_dip(seed):
-    # Lesson 15's tests hold the figures for no guard and for each guard alone.
+    # Lesson 15's tests hold the figures for no guard and for each guard alone, and lesson 13's
+    # test of its goal holds L2 at 0.003 below 0.38.
     model = after_ten_presses("noisy", seed=seed, l2=0.001, dropout=0.4)
     assert len(model.train) == 75 and model.history.epochs == 1000
     pair, accuracy = model.scores()[1]
