@@ -66,6 +66,11 @@ def test_only_adam_notices_the_turn():
     assert ravine(angle=45, adam_rate=1).home("Adam")
 
 
+def test_momentum_survives_rates_that_sgd_does_not():
+    model = ravine(sgd_rate=0.015, momentum_rate=0.015)
+    assert model.verdict("SGD") == "diverged" and model.home("Momentum")
+
+
 def test_the_goal_needs_both_dials():
     model = ravine()
     for momentum in np.arange(20) / 20:
@@ -109,6 +114,16 @@ def test_the_race_ends_level_and_adam_wins_it_as_rigged():
     sgd, momentum, adam = (runner.history.train_loss[-1] for runner in race.runners.values())
     assert min(sgd, momentum) > 0.9 and adam < 0.2
     assert race.net.parameters.size == 51
+
+
+@pytest.mark.parametrize(("dial", "value"), [("Adam's rate", 0.3), ("Batch size", 8)])
+def test_moving_a_dial_starts_the_race_again(dial, value):
+    driver = Driver(sk.labs.optimizer_race())
+    driver.press("Train")
+    assert driver.number("Epoch") == 50
+    driver.set(dial, value)
+    driver.tick()
+    assert driver.number("Epoch") == 0
 
 
 @every_seed

@@ -48,6 +48,7 @@ def test_the_losses_part_through_overconfidence_and_l2_cures_only_that(seed):
     model.set("l2", 0.001)
     model.trainer.fit(400)
     assert 0.01 < history.train_loss[-1] < 0.05 and 0.2 < history.val_loss[-1] / loss < 0.4
+    assert max(history.train_loss[1000:]) > 3 * history.train_loss[-1], "the jolt"
     assert history.val_accuracy[-1] == pytest.approx(accuracy, abs=0.04)
     assert 180 < squares(model) < 260
     assert np.mean(np.abs(model.net.weights[1]) < sizes / 2) > 0.5
@@ -67,6 +68,18 @@ def test_more_data_lifts_the_accuracy_on_the_same_exam(seed):
     model = trained(500, seed=seed, examples=600)
     assert len(model.train) == 600 and np.array_equal(model.val.x, trained(0).val.x)
     assert model.history.val_loss[-1] < 0.4 and model.history.val_accuracy[-1] > 0.9
+
+
+def test_only_the_validation_loss_has_a_dip():
+    train, val = sk.datasets.spiral(points=75, noise=0.6, sweep=4).split(2 / 3)
+    runs = []
+    for l2 in (0.0001, 0.003, 0.03):
+        net = sk.mlp([2, 64, 64, 3], "relu")
+        trainer = sk.Trainer(net, train, val, optimizer=sk.Adam(0.01), batch_size=None, l2=l2)
+        runs.append(trainer.fit(1000))
+    little, enough, much = runs
+    assert little.train_loss[-1] < enough.train_loss[-1] < much.train_loss[-1]
+    assert enough.val_loss[-1] < min(little.val_loss[-1], much.val_loss[-1]) - 0.1
 
 
 def test_the_first_lab_is_the_same_run_with_no_guard():

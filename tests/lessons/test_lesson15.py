@@ -69,6 +69,10 @@ def test_stopping_restores_the_best_epoch_and_impatience_ruins_it(seed):
     history = model.trainer.fit(1000)
     assert 35 <= history.best_epoch <= 55 and history.epochs == history.best_epoch + 50
     assert model.scores()[1][0] == min(history.val_loss) < history.val_loss[-1] - 0.1
+    unstopped = sk.labs.parting(seed=seed).model
+    unstopped.trainer.fit(history.epochs)
+    now, before = (each.net.probabilities(model.val.x).max(axis=1) for each in (model, unstopped))
+    assert np.sum(now < 0.9) > 1.5 * np.sum(before < 0.9), "the bands of doubt widen"
     model.set("wait", 1)
     assert model.trainer.fit(1000).epochs < 10 and 0.4 < model.scores()[1][1] < 0.6
 
