@@ -167,6 +167,15 @@ def test_a_cell_can_print_and_check_while_a_lab_runs_a_function_on_another_threa
     assert capsys.readouterr().out == "during\nafter\n"
 
 
+def test_a_function_that_returns_only_sometimes_is_not_told_that_it_has_no_return():
+    def should_stop(val_losses, patience):
+        if len(val_losses) - 1 - np.argmin(val_losses) >= patience:
+            return True
+
+    result = sk.check(should_stop)
+    assert not result.passed and "without reaching a `return`" in result.message
+
+
 def scribbles(x, w, b):
     x[:] = 0
     warnings.warn("noise", stacklevel=1)

@@ -7,6 +7,7 @@ that the learner has edited from one that the course has changed since.
 import hashlib
 import itertools
 import json
+import os
 import uuid
 from pathlib import Path
 
@@ -17,10 +18,12 @@ FORMAT = 1
 
 
 def locate(named: str | Path | None = None) -> Path:
-    """The folder named, or else the learner's folder that we are in, or else ./my-spiralkit."""
+    """The folder named, or the learner's folder that we are in or serving, or ./my-spiralkit."""
     if named is not None:
         return Path(named).expanduser().resolve()
-    return progress.enclosing(Path.cwd()) or Path.cwd() / DEFAULT
+    # JupyterLab's terminal opens where the course was started, and names its folder like this.
+    served = Path(os.environ.get("JUPYTER_SERVER_ROOT", Path.cwd()))
+    return progress.enclosing(Path.cwd()) or progress.enclosing(served) or Path.cwd() / DEFAULT
 
 
 def course_files(notebooks: Path) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """Open JupyterLab on a learner's folder, on their own computer or under JupyterHub."""
 
 import os
+import sysconfig
 import warnings
 from pathlib import Path
 
@@ -67,6 +68,8 @@ def _prepare(root: Path, more: dict[str, str], overridden: set[str]) -> list[str
     # JupyterLab offers its news even when it has none to fetch, unless labconfig/ here says not to.
     places = [str(Path(__file__).parent), os.environ.get("JUPYTER_CONFIG_PATH")]
     os.environ.update(ENVIRONMENT, JUPYTER_CONFIG_PATH=os.pathsep.join(filter(None, places)))
+    # So that `spiralkit reset` works in JupyterLab's terminal.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     # The server says this of a hook that "overrides" itself, which would alarm a newcomer.
     warnings.filterwarnings("ignore", r"Overriding existing pre_save_hook \(before_save\)")
     settings = SETTINGS | more | {"ServerApp.root_dir": str(root)}

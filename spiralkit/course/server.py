@@ -1,5 +1,6 @@
 """The Jupyter server settings that the `spiralkit` command starts JupyterLab with."""
 
+import os
 from typing import Any
 
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
@@ -41,3 +42,5 @@ if "get_config" in globals():
     config = globals()["get_config"]()
     config.ServerApp.kernel_websocket_connection_class = PromptConnection
     config.FileContentsManager.pre_save_hook = before_save
+    if os.name == "posix":  # Jupyter may choose a login shell, which would take us off the PATH.
+        config.ServerApp.terminado_settings = {"shell_command": [os.environ.get("SHELL", "sh")]}

@@ -284,7 +284,7 @@ sheet.question(
     "On 150 validation points, one run with a guard gets 86.7% and one without gets 85.3%. What "
     "can you conclude?",
     right=(
-        "Very little: that is two points, and a new seed can move as many.",
+        "Very little: it is two examples, and a new seed can move as many.",
         "It is 130 right against 128. Try several seeds, and look at the loss too, before you "
         "give the guard the credit.",
     ),

@@ -120,6 +120,8 @@ def mark(exercise: Exercise, function: Function) -> Result:
     if any(failed):
         at = failed.index(True)
         result = describe(name, exercise, exercise.cases[at], answers[at], expected[at])
+        if result.mistake == "no_return" and any(got.call.value is not None for got in answers):
+            result.summary = f"On this case, {name} ends without reaching a `return`."
         mistake = None if result.mistake else recognise(exercise, answers, failed)
         if mistake:
             result.summary, result.mistake = f"{mistake.diagnosis}\n{result.summary}", mistake.name

@@ -23,8 +23,12 @@ STEEPNESS = np.array([1, 100])  # the loss is w₁² + 100 w₂², until the rav
 START = np.array([-8.0, 2.0])
 STEPS, HOME = 100, 0.1
 # Which runner each dial belongs to. Any other dial affects them all.
-OWNERS = {"sgd_rate": "SGD", "momentum_rate": "Momentum", "momentum": "Momentum"}
-OWNERS |= {"adam_rate": "Adam"}
+OWNERS = {
+    "sgd_rate": "SGD",
+    "momentum_rate": "Momentum",
+    "momentum": "Momentum",
+    "adam_rate": "Adam",
+}
 
 
 @dataclass

@@ -70,7 +70,7 @@ class Tiles(Artist):
 
     def show(self, images: Array, boxes: Any) -> None:
         """Show images of values from 0 to 1, top row first, in (left, bottom, right, top) boxes."""
-        self.images = (255 * np.nan_to_num(images).clip(0, 1) + 0.5).astype(np.float32)
+        self.images = np.rint(255 * np.nan_to_num(images).clip(0, 1)).astype(np.float32)
         self.boxes = np.reshape(boxes, (-1, 2))
 
     def draw(self, renderer: Any) -> None:

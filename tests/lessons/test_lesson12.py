@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 import spiralkit as sk
-from spiralkit.labs.lesson12 import EPOCHS, RATES, STEPS
+from spiralkit.labs.lesson12_optimizer_race import EPOCHS, RATES
+from spiralkit.labs.lesson12_ravine import STEPS
+from spiralkit.nn.optimizers import Memory
 from tests.support.course import learner
 from tests.support.driving import Driver
 
@@ -22,10 +24,10 @@ def ravine(**settings):
     ("name", "optimizer"), [("Momentum", sk.SGD(0.009, momentum=0.9)), ("Adam", sk.Adam(0.3))]
 )
 def test_the_exercises_are_the_packages_optimizers(name, optimizer):
-    w = np.array([-8.0, 2.0])
+    w, memory = np.array([-8.0, 2.0]), Memory()
     for place in ravine().path(name):
         assert place == pytest.approx(w, abs=1e-6)
-        optimizer.step(w, w * (2, 200))
+        optimizer.step(w, w * (2, 200), memory)
 
 
 def test_the_two_tables():

@@ -10,8 +10,8 @@ from sklearn.metrics import confusion_matrix
 
 import spiralkit as sk
 from spiralkit.exercises import lesson14 as exercises
-from spiralkit.labs import lesson14
-from spiralkit.labs.lesson14 import Handwriting, Reading, split_digits
+from spiralkit.labs.lesson14_digits import HIDDEN, Reading, split_digits
+from spiralkit.labs.lesson14_draw import Handwriting
 from tests.datasets.strokes import PLACES, arc, strokes
 from tests.support.driving import Driver
 
@@ -111,7 +111,7 @@ def test_the_linear_stencils_for_0_and_1(seed):
 
 @every_seed
 def test_the_dials_reach_the_goal(seed):
-    model = Reading(hidden=lesson14.HIDDEN["256"], rate=0.003, seed=seed)
+    model = Reading(hidden=HIDDEN["256"], rate=0.003, seed=seed)
     while not model.goal_met():
         assert model.trainer.fit(1).epochs < 12
     val = split_digits()[1]
@@ -191,7 +191,7 @@ def test_the_pen(monkeypatch):
     for kind, panel, y in [("down", pad, 0.2), ("drag", page, 0.4), ("drag", pad, 0.6)]:
         driver.point(kind, panel, 0.5, y)
     assert [len(stroke) for stroke in driver.model.strokes] == [1, 1], "it lifts at the edge"
-    monkeypatch.setattr(lesson14, "MOST_INK", 3)
+    monkeypatch.setattr("spiralkit.labs.lesson14_draw.MOST_INK", 3)
     write(driver, [[(0.1, 0.1), (0.2, 0.2), (0.3, 0.3)]])
     assert sum(map(len, driver.model.strokes)) == 3 and "full" in driver.notes
     driver.press("Clear")

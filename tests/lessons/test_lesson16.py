@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import spiralkit as sk
-from spiralkit.labs.lesson16 import PRESETS, Capstone
+from spiralkit.labs.lesson16_capstone import PRESETS, Capstone
 from tests.support.course import learner
 from tests.support.driving import Driver
 

@@ -34,7 +34,7 @@ def jupyterlab(*flags, environment=None):
         command = [sys.executable, "-m", "spiralkit", "start", str(scratch / "course")]
         command += ["--no-browser", "--LabApp.expose_app_in_browser=True", *flags]
         with (scratch / "log").open("w") as log:
-            server = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
+            server = subprocess.Popen(command, cwd=scratch, env=variables, stdout=log, stderr=log)
         course = None
         try:
             while not (details := _server_details(scratch / "JUPYTER_RUNTIME_DIR")):
