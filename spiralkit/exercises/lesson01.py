@@ -18,6 +18,7 @@ ALL_SORTED = sheet.goal("all_sorted", "put all 60 peaches on the correct side of
         {"x": np.array([0.0, 0.0]), "w": np.array([2.0, -1.0]), "b": -3.0},
         {"x": np.array([2.0, -1.0, 0.5]), "w": np.array([1.0, 4.0, -2.0]), "b": 1.5},
         {"x": np.array([4.0]), "w": np.array([-0.5]), "b": 7.0},
+        {"x": np.array([0.123, 0.47]), "w": np.array([0.31, -0.9]), "b": 0.25},  # Rounding shows.
     ],
     hints=[
         "There are three steps: multiply each input by its own weight, add up those products, and "
@@ -55,6 +56,16 @@ def two_inputs_only(x: Array, w: Array, b: float) -> float:
     return x[0] * w[0] + x[1] * w[1] + b
 
 
+@weighted_sum.mistake("Only the first input counts. Is `return` inside your loop?")
+def first_input_only(x: Array, w: Array, b: float) -> float:
+    return x[0] * w[0] + b
+
+
+@weighted_sum.mistake("Only the last input counts. Add each product to the total, with `+=`.")
+def last_input_only(x: Array, w: Array, b: float) -> float:
+    return x[-1] * w[-1] + b
+
+
 @weighted_sum.mistake("You added up before multiplying. Each input has a weight of its own.")
 def totals_multiplied(x: Array, w: Array, b: float) -> float:
     return x.sum() * w.sum() + b
@@ -85,7 +96,7 @@ def sign_flipped(z: Array) -> Array:
     return 1 / (1 + np.exp(z))
 
 
-@sigmoid.mistake("Python read that as (1 / 1) + something. Put brackets round the whole bottom.")
+@sigmoid.mistake("That gives only the fraction's bottom. Put it in brackets, and divide 1 by it.")
 def no_brackets(z: Array) -> Array:
     return 1 / 1 + np.exp(-z)
 
@@ -146,7 +157,7 @@ def bias_left_out(x: Array, w: Array, b: float) -> Array:
     return sigmoid(x @ w)
 
 
-@neuron.mistake("The bias counts backwards. In `-z`, the minus sign covers the whole score.")
+@neuron.mistake("The bias counts backwards. The score adds `b`, and `-z` flips the whole score.")
 def bias_backwards(x: Array, w: Array, b: float) -> Array:
     return sigmoid(x @ w - b)
 

@@ -28,12 +28,16 @@ def relu(z: Array) -> Array:
     return np.maximum(z, 0)
 
 
-@relu.mistake("Python's `if` and `max` decide once, not once an entry. Use a NumPy function.")
+ONE_DECISION = "Python's `if` and `max` decide once, not once an entry. Use a NumPy function."
+WHOLE_ROWS = "A loop over a table gets whole rows. A NumPy function reaches every entry."
+
+
+@relu.mistake(ONE_DECISION)
 def one_decision(z: Array) -> Array | int:
     return z if z > 0 else 0
 
 
-@relu.mistake("A loop over a table gets whole rows. A NumPy function reaches every entry.")
+@relu.mistake(WHOLE_ROWS)
 def flat_arrays_only(z: Array) -> list[float]:
     return [max(score, 0) for score in z]
 
@@ -87,6 +91,16 @@ def leaky_relu_slope(z: Array) -> Array:
     The leak is 0.1. At exactly 0, either side's slope will do.
     """
     return np.where(z > 0, 1.0, 0.1)
+
+
+@leaky_relu_slope.mistake(ONE_DECISION)
+def one_slope(z: Array) -> float:
+    return 1 if z > 0 else 0.1
+
+
+@leaky_relu_slope.mistake(WHOLE_ROWS)
+def flat_slopes_only(z: Array) -> list[float]:
+    return [1 if score > 0 else 0.1 for score in z]
 
 
 @leaky_relu_slope.mistake("That is leaky ReLU itself: how high it is, and not how steep.")

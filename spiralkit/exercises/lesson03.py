@@ -40,12 +40,20 @@ def squared_error(predictions: Array, y: Array) -> float:
     return np.mean((predictions.ravel() - y) ** 2)
 
 
-@squared_error.mistake(
+THE_TRAP = (
     "A column minus a flat array broadcasts into a square table, so every prediction was compared "
     "with every target. Subtract from what `predictions.ravel()` hands back."
 )
-def every_pair(predictions: Array, y: Array) -> float:
-    return np.mean((predictions - y) ** 2)
+
+
+@squared_error.faults(every_pair=THE_TRAP, every_pair_summed=THE_TRAP, every_row_summed=THE_TRAP)
+def in_the_trap(fault: str, predictions: Array, y: Array) -> float:
+    squares = (predictions - y) ** 2
+    return {
+        "every_pair": np.mean(squares),
+        "every_pair_summed": np.sum(squares) / len(y),
+        "every_row_summed": sum(squares) / len(y),
+    }[fault]
 
 
 @squared_error.faults(
@@ -99,6 +107,7 @@ def line_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]
     x_in_both="`db` has a link too many. A nudge to `b` moves every prediction alike.",
     averaged_too_soon="Multiply each error by its own `x` first, and take the mean afterwards.",
     bias_forgotten="Your predictions leave out the bias.",
+    error_squared="You doubled the squared error. The slope of a square is 2 × the error itself.",
     swapped="Those are the right numbers in the wrong order. Return `dw` first.",
     dw_summed="`db` is right, but `dw` is a total over the examples. Make it a mean.",
     db_halved="`dw` is right, but `db` has lost its 2. Its chain ends in the same square.",
@@ -106,19 +115,24 @@ def line_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]
     "`b` is.",
 )
 def faulty_gradient(fault: str, x: Array, y: Array, w: float, b: float) -> tuple[Array, Array]:
-    slopes = 2 * (w * x + b * (fault != "bias_forgotten") - y)
-    dw, db = np.mean(slopes * x), np.mean(slopes)
-    times = {"error_backwards": -1, "no_two": 0.5, "summed": len(x), "divided_twice": 1 / len(x)}
+    errors, n = w * x + b - y, len(x)
+    dw, db = line_gradient(x, y, w, b)
     return {
-        "not_averaged": (slopes * x, slopes),
+        "error_backwards": (-dw, -db),
+        "no_two": (dw / 2, db / 2),
+        "summed": (dw * n, db * n),
+        "divided_twice": (dw / n, db / n),
+        "not_averaged": (2 * errors * x, 2 * errors),
         "link_missing": (db, db),
         "x_in_both": (dw, dw),
         "averaged_too_soon": (db * x.mean(), db),
+        "bias_forgotten": line_gradient(x, y, w, 0),
+        "error_squared": (np.mean(2 * errors**2 * x), np.mean(2 * errors**2)),
         "swapped": (db, dw),
-        "dw_summed": (dw * len(x), db),
+        "dw_summed": (dw * n, db),
         "db_halved": (dw, db / 2),
         "db_times_b": (dw, db * b),
-    }.get(fault, (dw * times.get(fault, 1), db * times.get(fault, 1)))
+    }[fault]
 
 
 @sheet.exercise(

@@ -39,14 +39,22 @@ def binary_accuracy(logits: Array, y: Array) -> float:
     percentage="That is a percentage. Return a share, from 0 to 1.",
     share_wrong="That is the share that the neuron gets wrong.",
     labels_ignored="That is how often the neuron says 1. Compare its verdicts with `y`.",
+    only_ones="You count only the examples labelled 1. A verdict of 0 can be right too.",
     no_verdicts="You compared the logits themselves with the labels. Make verdicts of them first.",
     zero_is_yes="Very close. The docstring gives a logit of exactly 0 the verdict 0.",
 )
 def faulty_accuracy(fault: str, logits: Array, y: Array) -> float:
-    verdicts = {"cut_at_half": logits > 0.5, "no_verdicts": logits, "zero_is_yes": logits >= 0}
-    wanted = {"share_wrong": 1 - y, "labels_ignored": 1}.get(fault, y)
-    share = np.mean(verdicts.get(fault, logits > 0) == wanted)
-    return share * {"count_for_share": len(y), "percentage": 100}.get(fault, 1)
+    share = binary_accuracy(logits, y)
+    return {
+        "cut_at_half": np.mean((logits > 0.5) == y),
+        "count_for_share": share * len(y),
+        "percentage": share * 100,
+        "share_wrong": 1 - share,
+        "labels_ignored": np.mean(logits > 0),
+        "only_ones": np.mean((logits > 0) * y),
+        "no_verdicts": np.mean(logits == y),
+        "zero_is_yes": np.mean((logits >= 0) == y),
+    }[fault]
 
 
 @binary_accuracy.mistake("Python reads `a > 0 == b` as two questions. Put brackets round `a > 0`.")
@@ -87,6 +95,8 @@ def binary_cross_entropy(logits: Array, y: Array) -> float:
     "formula.",
     zeros_skipped="Examples labelled 0 add nothing to your loss, so the neuron could win by always "
     "saying 1. They need a formula too.",
+    label_for_sign="A label of 0 wipes out the logit, so that example always costs 0.69. Its power "
+    "should be the logit itself.",
     negative="Your loss is negative. `np.log` of a probability needs a minus sign in front, but "
     "`np.logaddexp(0, t)` is the surprise already, and needs none.",
     sum_for_mean="That is the total. The loss is the mean, so that more examples do not raise it.",
@@ -99,16 +109,34 @@ def binary_cross_entropy(logits: Array, y: Array) -> float:
     "hold. `np.logaddexp` gets the answer without working it out.",
 )
 def faulty_loss(fault: str, logits: Array, y: Array) -> float:
-    p = 1 / (1 + np.exp(-logits))
-    z = {"sigmoid_first": p, "labels_swapped": -logits}.get(fault, logits)
-    labels = {"all_labelled_one": 1, "all_labelled_zero": 0}.get(fault, y)
-    powers = np.where(labels == 1, -z, z)
-    losses = {
-        "through_probability": -np.log(np.where(y == 1, p, 1 - p)),
-        "power_too_large": np.log(1 + np.exp(powers)),
-    }.get(fault, np.logaddexp(0, powers))
-    losses *= {"zeros_skipped": y, "negative": -1, "sum_for_mean": len(y)}.get(fault, 1)
-    return losses if fault == "not_averaged" else losses.mean()
+    p, powers = 1 / (1 + np.exp(-logits)), np.where(y == 1, -logits, logits)
+    losses = np.logaddexp(0, powers)
+    return {
+        "labels_swapped": binary_cross_entropy(logits, 1 - y),
+        "all_labelled_one": np.logaddexp(0, -logits).mean(),
+        "all_labelled_zero": np.logaddexp(0, logits).mean(),
+        "zeros_skipped": np.mean(y * losses),
+        "label_for_sign": np.logaddexp(0, -y * logits).mean(),
+        "negative": -losses.mean(),
+        "sum_for_mean": losses.sum(),
+        "sigmoid_first": binary_cross_entropy(p, y),
+        "not_averaged": losses,
+        "through_probability": -np.log(np.where(y == 1, p, 1 - p)).mean(),
+        "power_too_large": np.log(1 + np.exp(powers)).mean(),
+    }[fault]
+
+
+ONE_DECISION = "Python's `if` and `max` decide once, not once an example. Try `np.where`."
+
+
+@binary_cross_entropy.mistake(ONE_DECISION)
+def one_decision(logits: Array, y: Array) -> float:
+    return np.logaddexp(0, -logits if y == 1 else logits).mean()
+
+
+@binary_cross_entropy.mistake(ONE_DECISION)
+def one_decision_not_averaged(logits: Array, y: Array) -> Array:
+    return np.logaddexp(0, -logits if y == 1 else logits)
 
 
 @binary_cross_entropy.mistake(
@@ -142,6 +170,7 @@ def math_overflows(logits: Array, y: Array) -> float:
         "With no loop: `x.T` has one row for each input, so `x.T @ (p - y)` has one total for each "
         "weight. Those are totals, and you want means.",
     ],
+    tolerance=2e-3,  # loose enough for slopes that were measured by a nudge
 )
 def neuron_gradient(x: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
     """Return dw, db: the gradients of a sigmoid neuron's mean cross-entropy.
@@ -160,10 +189,11 @@ def neuron_gradient(x: Array, y: Array, w: Array, b: float) -> tuple[Array, floa
     bias_summed="`dw` is right, but `db` is a total. It should be a mean as well.",
     weights_summed="`db` is right, but `dw` is a total over the examples. Make it a mean.",
     no_sigmoid="You subtracted the label from the logit. Squash the logit into `p` first.",
+    verdict_for_p="You subtracted the label from the verdict. Use the probability, `p`.",
     slope_left_in="You multiplied by the sigmoid's slope. It is in `p - y` already, where it "
     "cancelled against the loss's slope.",
     bias_left_out="Your `p` leaves out the bias.",
-    bias_backwards="The bias counts backwards. In `-z`, the minus sign covers the whole score.",
+    bias_backwards="The bias counts backwards. The score adds `b`, and `-z` flips the whole score.",
     not_transposed="`x @ ...` totals along each example's row. A weight's gradient totals down its "
     "input's column, so turn `x` on its side first.",
     along_the_rows="`*` lays a flat array along each row of `x`, but `p - y` has one number for "
@@ -175,19 +205,32 @@ def neuron_gradient(x: Array, y: Array, w: Array, b: float) -> tuple[Array, floa
     doubled="Both are twice what they should be. The 2 came from a square, and this loss has none.",
 )
 def faulty_gradient(fault: str, x: Array, y: Array, w: Array, b: float) -> tuple[Array, float]:
-    z = x @ w + {"bias_left_out": 0, "bias_backwards": -b}.get(fault, b)
-    p, n = z if fault == "no_sigmoid" else 1 / (1 + np.exp(-z)), len(x)
-    factors = {"flipped_sign": -1, "sum_for_mean": n, "doubled": 2, "slope_left_in": p * (1 - p)}
-    dz = (p - y) / n * factors.get(fault, 1)
+    z, n = x @ w + b, len(x)
+    p = 1 / (1 + np.exp(-z))
+    dw, db = neuron_gradient(x, y, w, b)
+    # These two raise an error on most shapes, so they cannot wait in the table with the rest.
+    if fault == "not_transposed":
+        return x @ (p - y) / n, db
     if fault == "along_the_rows":
-        return (x * dz).sum(axis=0), dz.sum()
-    dw, db = (x if fault == "not_transposed" else x.T) @ dz, dz.sum()
+        return np.mean(x * (p - y), axis=0), db
+
+    def starting_from(dz: Array) -> tuple[Array, float]:
+        return x.T @ dz / n, dz.mean()
+
     return {
-        "weights_summed": (dw * n, db),
+        "flipped_sign": (-dw, -db),
+        "sum_for_mean": (dw * n, db * n),
         "bias_summed": (dw, db * n),
+        "weights_summed": (dw * n, db),
+        "no_sigmoid": starting_from(z - y),
+        "verdict_for_p": starting_from((z > 0) - y),
+        "slope_left_in": starting_from((p - y) * p * (1 - p)),
+        "bias_left_out": neuron_gradient(x, y, w, 0),
+        "bias_backwards": neuron_gradient(x, y, w, -b),
         "averaged_too_soon": (db * x.mean(axis=0), db),
         "one_number": (np.mean(dw * n), db),
-    }.get(fault, (dw, db))
+        "doubled": (2 * dw, 2 * db),
+    }[fault]
 
 
 sheet.question(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from spiralkit.arguments import Array
+from spiralkit.exercises.lesson01 import sigmoid
 from spiralkit.exercises.worksheet import Worksheet
 
 sheet = Worksheet(5)
@@ -107,6 +108,9 @@ def forward_pass(x: Array, weights: list[Array], biases: list[Array]) -> Array:
     return dense(a, weights[-1], biases[-1])
 
 
+NOT_PASSED_ON = "Each layer should get the activations of the one before, and not the original `x`."
+
+
 @forward_pass.faults(
     never_squashed="There is no tanh between your layers, so they collapse into one straight line.",
     last_squashed="You put tanh after the last layer too. Logits need to be free to grow large.",
@@ -116,29 +120,36 @@ def forward_pass(x: Array, weights: list[Array], biases: list[Array]) -> Array:
     last_layer_missing="You stop at the last hidden layer. The output layer comes after it.",
     first_layer_only="You hand back the first layer's scores. Is `return` inside your loop?",
     inputs_squashed="You put tanh on `x` itself. It comes after a layer, and not before the first.",
-    never_passed_on="Every layer is given the original `x`. Each should get the activations of the "
-    "one before.",
+    first_activations="You hand back the first layer's activations. Is `return` inside your loop?",
+    never_passed_on=NOT_PASSED_ON,
+    passed_on_once=NOT_PASSED_ON,
     two_layers_only="That works for exactly two layers. Use a loop, so that any number will do.",
 )
 def faulty_pass(fault: str, x: Array, weights: list[Array], biases: list[Array]) -> Array:
-    def sigmoid(z: Array) -> Array:
-        return 1 / (1 + np.exp(-z))
-
-    if fault == "two_layers_only":
-        weights, biases = [weights[0], weights[1]], biases[:2]
-    if fault in ("first_layer_only", "never_passed_on"):
-        layer = 0 if fault == "first_layer_only" else -1
-        return dense(x, weights[layer], biases[layer])
-    if fault == "inputs_squashed":
-        x = np.tanh(x)
-    inside: dict[str, Any] = {"never_squashed": np.array, "sigmoid_inside": sigmoid}
-    after: dict[str, Any] = {"last_squashed": np.tanh, "probabilities": sigmoid}
+    match fault:
+        case "last_squashed":
+            return np.tanh(forward_pass(x, weights, biases))
+        case "probabilities":
+            return sigmoid(forward_pass(x, weights, biases))
+        case "inputs_squashed":
+            return forward_pass(np.tanh(x), weights, biases)
+        case "two_layers_only":
+            return forward_pass(x, [weights[0], weights[1]], biases[:2])
+        case "first_layer_only":
+            return dense(x, weights[0], biases[0])
+        case "first_activations":
+            return np.tanh(dense(x, weights[0], biases[0]))
+        case "never_passed_on":
+            return dense(x, weights[-1], biases[-1])
+    a = x
     for W, b in zip(weights[:-1], biases[:-1]):
-        squash = inside.get(fault, np.tanh)
-        x = squash(x @ W) + b if fault == "bias_after_squash" else squash(x @ W + b)
-    if fault == "last_layer_missing":
-        return x
-    return after.get(fault, np.array)(x @ weights[-1] + biases[-1])
+        z = dense(x if fault == "passed_on_once" else a, W, b)
+        a = {
+            "never_squashed": z,
+            "sigmoid_inside": sigmoid(z),
+            "bias_after_squash": np.tanh(z - b) + b,
+        }.get(fault, np.tanh(z))
+    return a if fault == "last_layer_missing" else dense(a, weights[-1], biases[-1])
 
 
 def lights(parameters: Any) -> dict[str, str]:
@@ -187,7 +198,7 @@ def xor_by_hand() -> tuple[Array, Array, Array, Array]:
     always_on="The light is always on. Print your four logits: if the middle two are the highest, "
     "you need only lower `b2`.",
     always_off="The light is never on. Print your hidden neurons' outputs at the four corners. Do "
-    "the two ever disagree? If they do, try larger weights, or a higher `b2`.",
+    "the two ever disagree? If not, change `b1`. If so, try larger weights, or a higher `b2`.",
     flat_last_layer="`W2` is a table too, with a row for each hidden neuron and one column. Write "
     "it as `np.array([[first], [second]])`.",
 )

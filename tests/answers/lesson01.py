@@ -33,3 +33,21 @@ wrong("neuron", "wrong_axis")(lambda x, w, b: 1 / (1 + np.exp(-np.sum(w * x, 0) 
 wrong("neuron", "bias_backwards")(lambda x, w, b: 1 / (1 + np.exp(-x @ w + b)))
 wrong("neuron")(lambda x, w, b: x @ w + b > 0)
 wrong("neuron", "bias_after_squash")(lambda x, w, b: b + 1 / (1 + np.exp(-x @ w)))
+
+wrong("weighted_sum")(lambda x, w, b: round(x @ w + b, 2))
+wrong("weighted_sum")(lambda x, w, b: round(x @ w + b, 4))
+wrong("sigmoid", "no_brackets")(lambda z: 1 + np.exp(-z))
+
+
+@wrong("weighted_sum", "first_input_only")
+def return_indented_too_far(x, w, b):
+    for value, weight in zip(x, w):
+        b += value * weight
+        return b
+
+
+@wrong("weighted_sum", "last_input_only")
+def total_overwritten(x, w, b):
+    for value, weight in zip(x, w):
+        total = value * weight
+    return total + b

@@ -64,3 +64,8 @@ wrong("squared_error", "not_averaged")(lambda p, y: np.square(y - p.ravel()))
 wrong("line_gradient", "dw_summed")(
     lambda x, y, w, b: (np.mean(2 * (w * x + b - y) @ x), np.mean(2 * (w * x + b - y)))
 )
+wrong("squared_error", "every_pair_summed")(lambda p, y: ((y - p) ** 2).sum() / y.size)
+wrong("squared_error", "every_row_summed")(lambda p, y: sum((y - p) ** 2) / len(p))
+wrong("line_gradient", "error_squared")(
+    lambda x, y, w, b: [2 * np.mean((w * x + b - y) ** 2 * link) for link in (x, 1)]
+)

@@ -42,7 +42,7 @@ right("binary_cross_entropy")(
 )
 wrong("binary_cross_entropy", "all_labelled_one")(lambda z, y: np.logaddexp(0, -z).mean())
 wrong("binary_cross_entropy", "all_labelled_zero")(lambda z, y: np.logaddexp(0, z).mean())
-wrong("binary_cross_entropy")(lambda z, y: np.logaddexp(0, -y * z).mean())
+wrong("binary_cross_entropy", "label_for_sign")(lambda z, y: np.logaddexp(0, -y * z).mean())
 
 
 @right("neuron_gradient")
@@ -76,3 +76,19 @@ wrong("neuron_gradient", "along_the_rows")(
 wrong("neuron_gradient", "one_number")(
     lambda x, *a: (np.mean(x.T @ errors(x, *a)), errors(x, *a).mean())
 )
+wrong("neuron_gradient", "verdict_for_p")(
+    lambda x, y, w, b: (((x @ w > -b) - y) @ x / len(x), np.mean((x @ w > -b) - y))
+)
+wrong("binary_accuracy", "only_ones")(lambda z, y: np.sum((z > 0) & (y == 1)) / len(y))
+wrong("binary_cross_entropy", "one_decision")(lambda z, y: np.mean(np.logaddexp(0, -z if y else z)))
+wrong("binary_cross_entropy", "one_decision_not_averaged")(
+    lambda z, y: np.logaddexp(0, z) if y == 0 else np.logaddexp(0, -z)
+)
+
+
+@right("neuron_gradient")
+def by_nudging(x, y, w, b):
+    def rise(w_nudge, b_nudge):
+        return one_at_a_time(x @ (w + w_nudge) + b + b_nudge, y) - one_at_a_time(x @ w + b, y)
+
+    return [rise(nudge, 0) / 0.0001 for nudge in 0.0001 * np.eye(len(w))], rise(0, 0.0001) / 0.0001

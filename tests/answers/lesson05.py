@@ -69,3 +69,17 @@ def squash_and_then_weigh(x, weights, biases):
 def return_indented_too_far(x, weights, biases):
     for W, b in zip(weights, biases):
         return x @ W + b
+
+
+@wrong("forward_pass", "first_activations")
+def squashed_and_returned_at_once(x, weights, biases):
+    for W, b in zip(weights, biases):
+        return np.tanh(x @ W + b)
+
+
+@wrong("forward_pass", "passed_on_once")
+def x_for_a_in_the_loop(x, weights, biases):
+    a = x
+    for W, b in zip(weights[:-1], biases[:-1]):
+        a = np.tanh(x @ W + b)
+    return a @ weights[-1] + biases[-1]
