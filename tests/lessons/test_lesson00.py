@@ -1,9 +1,15 @@
 """What lesson 00 says that the reader will see."""
 
+import re
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 import spiralkit as sk
+from spiralkit.course import folder
+from spiralkit.course.lessons import NOTEBOOKS
 from tests.support.driving import Driver
 
 
@@ -32,6 +38,33 @@ def test_the_same_network_learns_the_other_patterns(pattern):
     lab = sk.labs.taste()
     lab["Pattern"].value = pattern
     assert play_to_the_end(lab.model)[-1] <= 15
+
+
+def test_the_guesses_are_slices_of_a_cake_before_they_twist():
+    model, angles = sk.labs.taste().model, np.linspace(0, 2 * np.pi, 90)
+    rim = np.column_stack([np.cos(angles), np.sin(angles)])
+
+    def share_of_rays_with_one_guess():
+        return np.mean(model.net.predict(0.3 * rim) == model.net.predict(0.8 * rim))
+
+    model.trainer.fit(8)
+    assert share_of_rays_with_one_guess() > 0.7
+    play_to_the_end(model)
+    assert share_of_rays_with_one_guess() < 0.3
+
+
+def test_the_line_that_resets_a_lesson_works_with_nothing_on_the_path(tmp_path, monkeypatch):
+    text = (NOTEBOOKS / "source/00_start_here.md").read_text(encoding="utf-8")
+    (line,) = re.findall(r"`([^`]*spiralkit reset 3)`", text)
+    list(folder.prepare(tmp_path, NOTEBOOKS))
+    (lesson,) = tmp_path.glob("03_*.ipynb")
+    fresh = lesson.read_bytes()
+    lesson.write_bytes(b"mine")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / ".ipython"))
+    subprocess.run([sys.executable, "-m", "IPython", "-c", line], cwd=tmp_path, check=True)
+    assert lesson.read_bytes() == fresh
+    assert [backup.read_bytes() for backup in tmp_path.glob("backups/*")] == [b"mine"]
 
 
 def test_the_mistake_made_on_purpose_is_named():
