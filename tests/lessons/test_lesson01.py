@@ -56,3 +56,27 @@ def test_the_goal_can_be_met_but_not_without_a_bias():
         assert not model.goal_met()
     set_neuron(driver, 3, 3, -1.3)
     assert "Goal met" in driver.notes
+
+
+def test_doubling_every_parameter_halves_the_unsure_band_and_sorts_no_better():
+    driver, widths, counts = Driver(sk.labs.neuron()), [], []
+    across = np.linspace(-1, 1, 401)[:, None] * (1, 1)
+    for setting in (2, 2, 1), (4, 4, 2):
+        shades = set_neuron(driver, *setting).sure
+        sure = np.any([shade.get_path().contains_points(across) for shade in shades], axis=0)
+        widths.append(np.sum(~sure))
+        counts.append(driver.readouts["Sorted correctly"])
+    assert widths[1] / widths[0] == pytest.approx(0.5, abs=0.01) and counts[0] == counts[1]
+
+
+def test_a_slider_asks_the_learners_neuron_about_some_four_thousand_peaches():
+    asked = []
+
+    def neuron(x, w, b):
+        asked.append(len(x))
+        return 1 / (1 + np.exp(-(x @ w + b)))
+
+    driver = Driver(sk.labs.neuron(neuron))
+    asked.clear()
+    driver.set("Bias b", 1)
+    assert round(sum(asked), -3) == 4000

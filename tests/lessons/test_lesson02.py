@@ -83,3 +83,18 @@ def test_squashing_twice_looks_right_near_zero_and_wrong_at_three():
     driver.point("down", driver.lab.picture.cells[0].panel, 3, 1)
     assert driver.lab["Score z"].value == 3
     assert np.abs(np.subtract(*magnified(driver))).max() > 0.5
+
+
+def test_the_leak_gives_a_slope_where_relu_is_flat():
+    assert slopes("ReLU", -2).number("Slope") == 0
+    assert slopes("leaky ReLU", -2).number("Slope") == 0.1
+
+
+@pytest.mark.parametrize("name", ["tanh", "leaky ReLU"])
+def test_with_right_rules_the_two_slope_lines_lie_one_on_the_other(name):
+    driver = slopes(name, 0, lambda z: np.where(z < 0, 0.1, 1), lambda a: 1 - a * a)
+    assert line(driver, 2, 0)[1] == pytest.approx(line(driver, 2, 1)[1], abs=0.005)
+
+
+def test_the_digit_reader_has_about_twenty_thousand_knobs():
+    assert round(sk.labs.digits().model.net.parameters.size, -3) == 20_000

@@ -73,3 +73,14 @@ def test_no_rate_saves_a_step_that_goes_uphill(rate):
 
     model, _ = walk(rate, None, uphill)
     assert "Diverged" in model.message
+
+
+def test_after_a_reset_the_arrow_shows_above_the_fog():
+    driver = Driver(sk.labs.descent())
+    driver.press("Step", 3)
+    driver.press("Reset")
+    driver.set("Fog", True)
+    panel = driver.lab.picture.cells[1].panel
+    start, tip = panel.arrow.get_xydata()[:2]
+    assert list(start) == [-2, 1.5] and np.hypot(*(tip - start)) > 0.5
+    assert panel.fog.get_visible() and panel.arrow.zorder > panel.fog.zorder

@@ -65,3 +65,28 @@ def test_no_rate_beats_a_coin_toss_on_the_switches():
     for model.rate in RATES:
         model.reset()
         assert min(model.trainer.fit(100).train_loss) > 0.685
+
+
+def marks(driver, rival):
+    """Each peach's chance of the right answer, and its pull, as the graph shows them."""
+    return driver.lab.picture.cells[2].panel.marks[rival].get_data()
+
+
+def test_the_worst_mistake_pulls_hardest_or_least_and_unsure_ones_pull_under_both_losses():
+    driver = Driver(sk.labs.loss_race())
+    chances, pulls = marks(driver, "Cross-entropy")
+    assert chances.argmin() == pulls.argmax() == marks(driver, "Squared error")[1].argmin()
+    driver.set("Size of the starting weights", 0.5)
+    for rival in "Cross-entropy", "Squared error":
+        chances, pulls = marks(driver, rival)
+        assert 0.3 < chances.min() < chances.max() < 0.5 and pulls.min() > 0.25
+
+
+def test_on_the_switches_the_parameters_shrink_unless_the_rate_is_too_large():
+    driver = Driver(sk.labs.classifier(data="switches"))
+    driver.press("Train", 5)
+    assert driver.number("Epoch") == 50 and np.abs(driver.model.net.parameters).max() < 0.1
+    driver.press("Reset")
+    driver.set("Learning rate", 10)
+    driver.press("Train", 5)
+    assert driver.number("Loss") > 1

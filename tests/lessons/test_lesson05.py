@@ -70,15 +70,30 @@ def test_every_point_is_drawn_on_the_side_of_the_cut_that_the_network_chose(widt
     )
 
 
-@pytest.mark.parametrize(("depth", "winners"), [(1, range(1)), (3, range(3, 8))])
-def test_the_goal_is_met_by_going_deeper_and_only_from_some_starts(depth, winners):
-    met = 0
-    for seed in range(10):
-        model = Bending(puzzle="spiral", width=3, depth=depth, seed=seed)
-        while not model.goal_met() and model.history.epochs < 1500:
-            model.trainer.fit(100)
-        met += model.goal_met()
-    assert met in winners
+def meets_the_goal(depth, seed):
+    model = Bending(puzzle="spiral", width=3, depth=depth, seed=seed)
+    while not model.goal_met() and model.history.epochs < 1500:
+        model.trainer.fit(50)
+    return model.goal_met()
+
+
+def test_the_goal_is_met_by_going_deeper_and_only_from_some_starts():
+    assert not any(meets_the_goal(1, seed) for seed in SEEDS)
+    winners = [seed for seed in range(10) if meets_the_goal(3, seed)]
+    # Starts 0, 4, 8 and 9 can each go either way, on rounding alone.
+    assert 3 <= len(winners) <= 7 and np.mean(winners) > np.mean(range(10))
+
+
+def test_training_squeezes_the_paper_into_a_ribbon_that_turns_a_corner():
+    driver = Driver(sk.labs.hidden_layer())
+    driver.press("Train", 3)
+    assert (driver.number("Epoch"), driver.number("Accuracy")) == (300, 100)
+    paper = driver.lab.picture.cells[2].panel.grid.get_xydata()
+    from_the_edges = np.nanmax(paper, axis=0) - paper
+    assert np.nanmax(from_the_edges.min(axis=1)) < 0.2
+    assert (np.nanmax(from_the_edges, axis=0) > 2.5).all()
+    driver.set("Puzzle", "ring")
+    assert driver.number("Epoch") == 0
 
 
 def test_the_second_lab_shows_the_learners_weights_and_forward_pass():
