@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from spiralkit.arguments import Array
@@ -85,21 +84,13 @@ class Pulls(Panel):
         axes.set(xlabel="probability of the right answer", ylabel="size of dz")
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(True)
-        self.marks, samples = {}, []
+        self.marks, curves = {}, []
         for index, (rival, marker) in enumerate(zip(RIVALS, "^D"), 2):
-            look: dict[str, Any] = {"color": self.theme.colour(index), "label": rival}
-            axes.plot(
-                sigmoid(leanings),
-                pull(rival, leanings),
-                linewidth=1.5,
-                ls=DASHES[index - 2],
-                **look,
-            )
-            (self.marks[rival],) = axes.plot([], [], marker, ms=7, mec=self.theme.paper, **look)
-            samples.append(Line2D([], [], marker=marker, lw=1.5, ls=DASHES[index - 2], **look))
-        self.legend(samples, handlelength=3)
-        for marks in self.marks.values():
-            marks.set(animated=True, markeredgewidth=0.5)
+            look: Any = {"color": self.theme.colour(index), "label": rival, "ms": 7, "mew": 0.5}
+            look |= {"marker": marker, "mec": self.theme.paper, "ls": DASHES[index - 2], "lw": 1.5}
+            curves += axes.plot(sigmoid(leanings), pull(rival, leanings), markevery=[], **look)
+            (self.marks[rival],) = axes.plot([], [], animated=True, **look | {"ls": ""})
+        self.legend(curves, handlelength=3)
 
     def update(self, model: Any) -> None:
         for rival, marks in self.marks.items():
@@ -114,6 +105,6 @@ def loss_race() -> Lab:
         Steps("confidence", "Size of the starting weights", [0.5, 1, 2, 4, 6, 8]),
         "speed",
     ]
-    panels = [*map(Lane, RIVALS), Pulls()]
+    panels = [*(Lane(rival, border=True) for rival in RIVALS), Pulls()]
     description = "Two neurons sorting the same peaches, beside the size of each peach's gradient"
     return trainer_lab(race, dials, panels=panels, description=description, height=270)

@@ -89,8 +89,9 @@ class Neurons(Wiring):
     def arrange(self, sizes: tuple[int, ...]) -> None:
         super().arrange(sizes)
         # A caption for each hidden layer would not fit in a third of the picture.
-        first, last = self.centres[0][0, 0], self.centres[-1][0, 0]
-        self.captions.write([(x, 8) for x in np.linspace(first, last, 3)], ["in", "hidden", "out"])
+        across = np.linspace(self.centres[0][0, 0], self.centres[-1][0, 0], 3)
+        below = max(self.boxes[:, 1].min() - 14, 8)
+        self.captions.write([(x, below) for x in across], ["in", "hidden", "out"])
 
 
 def flat_view(weights: Array) -> Array:

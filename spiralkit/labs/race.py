@@ -81,9 +81,6 @@ class Lane(Regions):
     compact = True
     margins = (6, 4, 6, 24)
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-
     def key(self, model: Race) -> Hashable:
         return super().key(model.runners[self.title])
 

@@ -14,6 +14,7 @@ function element(tag, className, parent, text = "") {
 }
 
 function write(node, text) {
+  if (node.textContent.length !== text.length) node.style.setProperty("--letters", text.length);
   if (node.textContent !== text) node.textContent = text;
 }
 

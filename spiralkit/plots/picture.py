@@ -54,9 +54,9 @@ class Cell:
         axes = self.panel.axes
         title = axes.set_title(axes.get_title("left"), pad=self.panel.margins[3] - 19)
         length = title.get_window_extent().width
-        if axes.bbox.x0 + length > self.width - 4:
-            title.set_x((max(self.width - 4 - length, 2) - axes.bbox.x0) / axes.bbox.width)
-            title.set_fontsize(13 * min(1.0, (self.width - 8) / length))
+        if axes.bbox.x0 + length > self.width - 8:
+            title.set_x((max(self.width - 8 - length, 2) - axes.bbox.x0) / axes.bbox.width)
+            title.set_fontsize(13 * min(1.0, (self.width - 12) / length))
 
     def draw(self, model: Any, theme: Theme, ratio: float) -> Image.Image:
         needs = self.width, self.height, theme, self.panel.key(model)

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
+from matplotlib.container import Container
+from matplotlib.legend_handler import HandlerTuple
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -70,10 +71,10 @@ class Points(Panel):
             axes.annotate("x₁", (0.68, 0), (-6, -16), "axes fraction", "offset points")
             axes.annotate("x₂", (0, 0.68), (-20, -4), "axes fraction", "offset points")
         if kinds := self.kinds(model):
-            self.legend(kinds, handlelength=1.1)
+            self.legend(kinds, handlelength=1.6, handler_map={Container: HandlerTuple(None, pad=0)})
         self.legend([self.sample(*each) for each in enumerate(self.names)], handlelength=1.1)
 
-    def kinds(self, model: Any) -> list[Artist]:
+    def kinds(self, model: Any) -> list[Any]:
         """The legend's entries other than the classes."""
         if model.val is None:
             return []

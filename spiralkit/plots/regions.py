@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
-from matplotlib.artist import Artist
+from matplotlib.container import Container
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from spiralkit.arguments import Array
 from spiralkit.plots.points import Points
-from spiralkit.plots.style import mix
 
 SURE = 0.9
 NOWHERE = Path(np.zeros((1, 2)), [Path.MOVETO])
@@ -49,9 +48,9 @@ class Regions(Points):
         self.line = self.patch("none")
         self.line.set(edgecolor=self.theme.ink, linewidth=1.5, visible=self.border)
 
-    def kinds(self, model: Any) -> list[Artist]:
-        shade = mix(self.theme.paper, self.theme.soft, 0.42)
-        return [*super().kinds(model), Patch(color=shade, label=f"over {SURE:.0%} sure")]
+    def kinds(self, model: Any) -> list[Any]:
+        shades = [Patch(fc=self.theme.tint(index, 0.42)) for index in range(len(self.names))]
+        return [*super().kinds(model), Container(shades, f"over {SURE:.0%} sure")]
 
     def patch(self, colour: str) -> PathPatch:
         patch = PathPatch(NOWHERE, facecolor=colour, linewidth=0, animated=True, snap=False)

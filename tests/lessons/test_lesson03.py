@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import spiralkit as sk
-from spiralkit.labs.lesson03 import RATES, SOFTNESS, SWEETNESS, Descent, loss_at
+from spiralkit.labs.lesson03_descent import RATES, SOFTNESS, SWEETNESS, Descent, loss_at
 from tests.support.driving import Driver
 
 BEST = np.polyfit(SOFTNESS, SWEETNESS, 1)

@@ -6,7 +6,7 @@ from sklearn.metrics import log_loss
 
 import spiralkit as sk
 from spiralkit.exercises.lesson04 import binary_cross_entropy, neuron_gradient
-from spiralkit.labs.lesson04 import WrongStart, pull
+from spiralkit.labs.lesson04_loss_race import WrongStart, pull
 from spiralkit.labs.trainer import RATES
 from spiralkit.nn.activations import sigmoid
 from tests.support.driving import Driver

@@ -5,7 +5,7 @@ import pytest
 
 import spiralkit as sk
 from spiralkit.exercises.lesson05 import forward_pass, xor_by_hand
-from spiralkit.labs.lesson05 import Bending
+from spiralkit.labs.lesson05_hidden_layer import Bending
 from tests.support.driving import Driver
 
 SEEDS = Bending.seed, 3, 8
