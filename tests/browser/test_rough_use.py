@@ -140,6 +140,7 @@ def test_a_faulty_function_is_named_in_a_lab_that_still_works(notebook, body, sa
 def test_interrupt_rescues_a_function_that_no_time_limit_can_reach(course, notebook):
     lend(notebook, "open('asleep', 'w').close(); time.sleep(1000)")
     wait_for((course.folder / "asleep").exists)
+    notebook.type_in(5, CELLS[5])  # or a later Run All would sleep too
     notebook.command("notebook:interrupt-kernel")
     notebook.ask_kernel("0")
     lab = notebook.lab(text="# spare")
