@@ -16,11 +16,12 @@ def report(page, when):
     pages = [each for each in family if "--type=renderer" in " ".join(each.cmdline())]
     sizes = [page.kernel().memory_info().rss, page.send("Runtime.getHeapUsage")["usedSize"]]
     sizes.append(max(each.memory_info().rss for each in pages))
-    row(when, *(f"{size / 1e6:.0f} MB" for size in sizes))
+    signatures = int(page.python("len(get_ipython().kernel.session.digest_history)"))
+    row(when, *(f"{size / 1e6:.0f} MB" for size in sizes), f"{signatures:,}")
 
 
 def main(_):
-    heading("After", "Kernel", "The page's JavaScript", "The page's process")
+    heading("After", "Kernel", "The page's JavaScript", "The page's process", "Signatures")
     with jupyterlab() as course, workbench(course) as page:
         page.play(CAPSTONE)
         for minute in range(1, 11):

@@ -1,5 +1,6 @@
 """The model behind every lab that trains a network: settings, a trainer, and a clock."""
 
+from array import array
 from dataclasses import dataclass, field, fields
 from time import thread_time
 from typing import Any, ClassVar, Self
@@ -49,6 +50,9 @@ class LabTrainer(Trainer):
         self.model = model
         settings = {"loss": model.loss, "seed": model.seed} | settings
         super().__init__(net, model.train, model.val, **settings)
+        # Play can run for a million epochs, and an array takes a quarter of the room of a list.
+        for name in ("train_loss", "train_accuracy", "val_loss", "val_accuracy"):
+            setattr(self.history, name, array("d", getattr(self.history, name)))
 
 
 @dataclass(eq=False)

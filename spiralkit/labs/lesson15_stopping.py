@@ -20,7 +20,7 @@ class OwnStopping(LabTrainer):
     def close_epoch(self) -> None:
         super().close_epoch()
         history = self.history
-        if self.model.borrowed["should_stop"](history.val_loss, self.model.wait):
+        if self.model.borrowed["should_stop"](list(history.val_loss), self.model.wait):
             self.referee.go_back(
                 self.referee.best,
                 f"Stopped at epoch {history.epochs}, and went back to the weights from epoch "

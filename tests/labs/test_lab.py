@@ -1,6 +1,7 @@
 """The machinery that every lab shares."""
 
 import gc
+import tracemalloc
 import weakref
 from io import BytesIO
 
@@ -111,6 +112,23 @@ def test_a_closed_lab_lets_go_of_its_picture_and_keeps_its_network():
     gc.collect()
     assert figure() is None and lab.model.net.sizes == (2, 8, 3)
     assert "closed" in lab._repr_mimebundle_()[0]["text/plain"]
+
+
+def test_playing_keeps_nothing_but_four_scores_an_epoch():
+    driver = Driver(sk.labs.capstone(batch_size=None, speed=10))
+    driver.model.trainer.fit(3300)  # The axes will now hold still until epoch 6,400.
+    driver.press("Play")
+    tracemalloc.start()
+    try:
+        marks = []
+        for epoch in (3600, 5600):
+            while driver.model.history.epochs < epoch:
+                driver.tick()
+            gc.collect()
+            marks.append(tracemalloc.get_traced_memory()[0])
+    finally:
+        tracemalloc.stop()
+    assert marks[1] - marks[0] < 2000 * 80, "four scores take 32 bytes, or 128 in lists"
 
 
 def test_a_paused_lab_answers_without_working():
