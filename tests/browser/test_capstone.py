@@ -98,5 +98,5 @@ def test_saved_today_it_reopens_tomorrow_with_its_pictures(course, notebook):
     (course.folder / "tomorrow.ipynb").write_text(saved, "utf-8")
     with course.open("tomorrow.ipynb", run=False) as tomorrow:
         cell = tomorrow.show_cell("sk.labs.capstone()")
-        expect(cell.locator("img")).to_be_visible()
+        expect(cell.get_by_alt_text("The plane shaded by predicted class")).to_be_visible()
         assert "model not found" not in tomorrow.page.inner_text("body")
