@@ -71,7 +71,7 @@ class Points(Panel):
             axes.annotate("x₁", (0.68, 0), (-6, -16), "axes fraction", "offset points")
             axes.annotate("x₂", (0, 0.68), (-20, -4), "axes fraction", "offset points")
         if kinds := self.kinds(model):
-            self.legend(kinds, handlelength=1.6, handler_map={Container: HandlerTuple(None, pad=0)})
+            self.legend(kinds, handlelength=1.1, handler_map={Container: HandlerTuple(None, pad=0)})
         self.legend([self.sample(*each) for each in enumerate(self.names)], handlelength=1.1)
 
     def kinds(self, model: Any) -> list[Any]:

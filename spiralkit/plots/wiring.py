@@ -1,12 +1,13 @@
 """A network drawn as neurons and links, with each neuron's own picture of the plane."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 
 from spiralkit.arguments import Array
 from spiralkit.plots.marks import Lettering, Tiles, signed_palette
@@ -14,6 +15,8 @@ from spiralkit.plots.panel import Panel
 
 MOST_NEURONS = 8  # drawn in each layer; the rest are counted beneath it
 DETAIL = 20
+DASHES = np.array([0, 3, 4, 7, 8, 11, 12, 15, 16, 19]) / 19  # where each starts and ends, on a link
+PEN = np.array([Path.MOVETO, Path.LINETO] * 5)
 
 
 def outputs(net: Any, rows: Array) -> list[Array]:
@@ -24,7 +27,7 @@ def outputs(net: Any, rows: Array) -> list[Array]:
 
 
 class Wiring(Panel):
-    """For any model with a `net` on two inputs. A link's width is its weight's size."""
+    """For any model with a `net` on two inputs. A larger weight is wider; a negative one, dashed."""
 
     margins = (4, 22, 4, 26)
 
@@ -36,7 +39,7 @@ class Wiring(Panel):
     def setup(self, model: Any) -> None:
         width, height = self.size
         self.bare((0, width), (0, height))
-        self.links = LineCollection([], animated=True, snap=False)
+        self.links = PathCollection([], facecolors="none", animated=True, snap=False)
         self.frames = PolyCollection([], fc="none", ec=self.theme.soft, lw=1, zorder=4)
         self.frames.set(animated=True, clip_on=False)
         self.axes.add_collection(self.links, autolim=False)
@@ -44,8 +47,8 @@ class Wiring(Panel):
         self.tiles = Tiles(self.axes, signed_palette(self.theme))
         self.captions = Lettering(self.axes, self.theme.soft, 11)
         self.signs = to_rgba_array([self.theme.colour(0), self.theme.colour(1)], 0.75)
-        names = "negative", "positive"
-        self.legend([Line2D([], [], color=self.signs[n], label=names[n]) for n in (0, 1)])
+        negative = Line2D([], [], color=self.signs[0], label="negative", dashes=(4, 2))
+        self.legend([negative, Line2D([], [], color=self.signs[1], label="positive")])
         self.sizes: tuple[int, ...] = ()
 
     def arrange(self, sizes: tuple[int, ...]) -> None:
@@ -61,14 +64,11 @@ class Wiring(Panel):
         ]
         self.boxes = np.tile(np.vstack(self.centres), 2) + (-half, -half, half, half)
         self.frames.set_verts(list(self.boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]))
-        self.links.set_segments(
-            [
-                (start + (half, 0), end - (half, 0))
-                for starts, ends in zip(self.centres, self.centres[1:])
-                for start in starts
-                for end in ends
-            ]
-        )
+        pairs = [pair for both in pairwise(self.centres) for pair in product(*both)]
+        links = np.array(pairs) + [(half, 0), (-half, 0)]
+        # Ready-made dashes are quicker than a line style, which would be scaled on every frame.
+        dashed = np.array([1 - DASHES, DASHES]).T @ links
+        self.shapes = [(Path(broken, PEN), Path(whole)) for broken, whole in zip(dashed, links)]
         captions = [
             f"{count} of {size}" if count < size else "hidden"
             for count, size in zip(self.counts, sizes)
@@ -95,6 +95,8 @@ class Wiring(Panel):
         if self.sizes != model.net.sizes:
             self.arrange(model.net.sizes)
         weights = self.drawn_weights(model)
-        self.links.set_color(self.signs[(weights > 0).astype(int)])
+        signs = (weights > 0).astype(int)
+        self.links.set_paths([shape[sign] for shape, sign in zip(self.shapes, signs.tolist())])
+        self.links.set_edgecolor(self.signs[signs])
         self.links.set_linewidth((3.5 * np.tanh(np.abs(weights) / 3)).tolist())
         self.tiles.show((self.pictures(model) + 1) / 2, self.boxes)

@@ -212,3 +212,11 @@ def test_text_in_a_picture_is_never_read_as_a_formula():
     data = sk.datasets.blobs()
     named = sk.Dataset(data.x, data.y, ("$5_a$", r"$\broken{$"), ("<b>x</b>", "$^$"))
     assert sk.show.points(named).image.tobytes() != sk.show.points(data).image.tobytes()
+
+
+def test_a_links_sign_shows_in_its_dashes_and_not_only_in_its_colour():
+    driver = Driver(sk.labs.hidden_layer())
+    weights = np.concatenate(driver.model.net.weights, axis=None)
+    paths = driver.lab.picture.cells[1].panel.links.get_paths()
+    assert [len(path.vertices) > 2 for path in paths] == list(weights < 0)
+    assert 0 < np.sum(weights < 0) < len(weights)
