@@ -27,7 +27,7 @@ def outputs(net: Any, rows: Array) -> list[Array]:
 
 
 class Wiring(Panel):
-    """For any model with a `net` on two inputs. A larger weight is wider; a negative one, dashed."""
+    """For any model with a `net` on two inputs. Large weights are wide, negative ones dashed."""
 
     margins = (4, 22, 4, 26)
 
