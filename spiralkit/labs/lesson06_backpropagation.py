@@ -28,13 +28,12 @@ class Walk(Model):
     done: int = 0  # how many of this round's stages are on show
 
     def __post_init__(self) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
         start = choose(self.network, "network", STARTS) | {"w₁": self.w1, "w₂": self.w2}
         self.places = PLACES[self.network]
         self.rounds = [Working(start, OUTPUTS[self.network])]
-
-    def set(self, name: str, value: float) -> None:
-        super().set(name, value)
-        self.__post_init__()
 
     @property
     def working(self) -> Working:
@@ -65,7 +64,7 @@ class Walk(Model):
 
     def reset(self) -> None:
         self.w1, self.w2, self.done = CHAIN["w₁"], CHAIN["w₂"], 0
-        self.__post_init__()
+        self.refresh()
 
     def sums(self) -> tuple[str, str, str]:
         """What has just happened: in symbols, in figures, and in words."""

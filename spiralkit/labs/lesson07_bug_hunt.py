@@ -85,10 +85,9 @@ class Hunt(Model):
         self.alibis = {name: alibi(bug) for name, bug in SUSPECTS.items()}
         (x, y), measure = WITNESSES, borrowed["numerical_gradient"]
         self.measured = measure(lambda at: binary_cross_entropy(forward(at, x)[1], y), START)
-        self.set("suspect", "A")
+        self.refresh()
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
+    def refresh(self) -> None:
         self.claimed = backward(SUSPECTS[self.suspect], START, *WITNESSES, self.rate)
         compare = self.borrowed["relative_error"]
         self.errors = {n: compare(self.claimed[at], self.measured[at]) for n, at in PARTS.items()}

@@ -31,8 +31,7 @@ class Microscope(Model):
     central: bool = True
     tried_float32: bool = False  # Until then its curve would give an experiment's answer away.
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
+    def refresh(self) -> None:
         self.tried_float32 |= self.kind == "float32"
 
     def ends(self) -> Array:

@@ -38,13 +38,9 @@ class Untrained(Model):
         self.start: Any = 0.01  # a spread, or the name of a rule
         self.activation, self.width, self.seed = "tanh", 100, 0
         self.borrowed = borrowed
-        self.run()
+        self.refresh()
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
-        self.run()
-
-    def run(self) -> None:
+    def refresh(self) -> None:
         rng, shape = stream(self.seed, "weights"), (self.width, self.width)
         a, self.layers = stream(self.seed, "data").standard_normal((EXAMPLES, self.width)), []
         rule = self.borrowed.get(f"{self.start}_weights")

@@ -1,7 +1,5 @@
 """Lesson 09: the gradient's size in each layer."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.collections import PolyCollection
 
@@ -33,13 +31,9 @@ class Flow(Model):
     def __init__(self, borrowed: dict[str, Borrowed]) -> None:
         self.depth, self.activation, self.scale, self.seed = 4, "sigmoid", 1.0, 0
         self.borrowed = borrowed
-        self.run()
+        self.refresh()
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
-        self.run()
-
-    def run(self) -> None:
+    def refresh(self) -> None:
         sizes = [2, *[WIDTH] * self.depth, 1]
         net = mlp(sizes, self.activation, start="xavier", scale=self.scale, seed=self.seed)
         logits, records = net.forward(DATA.x)

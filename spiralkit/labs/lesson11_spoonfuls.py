@@ -33,7 +33,7 @@ class Tasting(Model):
         dW, db = self.borrowed["mean_gradient"](x, 2 * (0 - y))
         return -np.array([dW[0, 0], db[0]])
 
-    def deal(self) -> None:
+    def refresh(self) -> None:
         """Cut a new epoch's batches."""
         if self.stir:
             self.batches = self.borrowed["shuffled_batches"](
@@ -45,15 +45,11 @@ class Tasting(Model):
         self.arrows = np.array([self.advice(*batch) for batch in self.batches])
         self.exact, self.place = self.advice(self.x, self.y), 0
 
-    def set(self, name: str, value: Any) -> None:
-        super().set(name, value)
-        self.deal()
-
     def next_batch(self) -> None:
         self.place += 1
         if self.place == len(self.batches):
             self.turn += 1
-            self.deal()
+            self.refresh()
 
     def miss(self) -> float:
         return float(np.linalg.norm(self.arrows - self.exact, axis=1).mean())
@@ -115,7 +111,7 @@ def spoonfuls(
     model.borrowed = borrow(
         lesson11, shuffled_batches=shuffled_batches, mean_gradient=mean_gradient
     )
-    model.deal()
+    model.refresh()
     controls: list[Control] = [
         Button("next_batch", "Next batch", main=True),
         Steps("size", "Batch size", [1, 2, 4, 8, 16, 32, 64]),

@@ -30,6 +30,10 @@ class Model:
     def set(self, name: str, value: Any) -> None:
         """A dial has moved."""
         setattr(self, name, value)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Work out again whatever depends on the dials."""
 
     def readouts(self) -> dict[str, str]:
         """The numbers to show above the picture, by label."""
