@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -57,6 +58,7 @@ def test_a_kernel_in_a_subfolder_that_wanders_off(tmp_path, work_in, monkeypatch
     assert not progress.read(elsewhere).passed
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="there is no `git` on PATH")
 def test_git_ignores_progress(tmp_path, work_in):
     work_in(tmp_path)
     subprocess.run(["git", "init", "-q"], check=True)
