@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -34,6 +36,18 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.requires(module))
         if (marker := item.get_closest_marker("requires")) and not find_spec(*marker.args):
             item.add_marker(pytest.mark.skip(reason=f"the optional `{marker.args[0]}` is absent"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is imported by now lives to the end, so no collection need go through it.
+
+
+@pytest.fixture(autouse=True, scope="module")
+def close_widgets():
+    """An open widget keeps its lab and figures, and thousands of those slow every later test."""
+    yield
+    if ipywidgets := sys.modules.get("ipywidgets"):
+        ipywidgets.Widget.close_all()
 
 
 @pytest.hookimpl(wrapper=True)
