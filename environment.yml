@@ -14,6 +14,7 @@ dependencies:
   - packaging>=24
   - pandas>=2.2
   - pillow>=10.4
+  - psutil>=5.9
   - pytest-xdist
   - pyyaml>=6
   - tqdm>=4.66

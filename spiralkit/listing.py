@@ -1,4 +1,4 @@
-"""The package's own maths, as a listing in a notebook."""
+"""Source code as a listing in a notebook, and `sk.source`, which lists the package's maths."""
 
 import inspect
 from dataclasses import dataclass
@@ -12,12 +12,13 @@ class Listing:
     """Python source, which a notebook shows in colour."""
 
     code: str
+    caption: str = ""
 
     def __repr__(self) -> str:
         return self.code
 
     def _repr_markdown_(self) -> str:
-        return f"```python\n{self.code}\n```"
+        return f"{self.caption}\n\n```python\n{self.code}\n```".lstrip()
 
 
 def source(*names: str) -> Listing:

@@ -146,7 +146,7 @@ class Trial:
         return sorted(wrong, key=lambda name: [*self.expected[0].values, *wrong].index(name))
 
     @cached_property
-    def most_telling(self) -> int:
+    def case_to_show(self) -> int:
         """The failing case to show: the first in which shapes clash, or else simply the first.
 
         On a square case a missing `.T` runs to the end and spoils every number. On an oblong

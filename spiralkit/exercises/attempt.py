@@ -100,13 +100,13 @@ def _attempt(
         outcome.steps += 1
         if monotonic() > deadline or outcome.steps > most_steps:
             raise TooSlow
-        if most_steps < np.inf and outcome.steps % 3 == 0 and _has_run_away(frame):
+        if most_steps < np.inf and outcome.steps % 3 == 0 and _holds_a_huge_value(frame):
             raise TooSlow
         if event == "call":
             if frame.f_globals is not module:
                 return None
             outcome.frame = outcome.frame or frame
-            frame.f_trace_opcodes = _may_spin(frame.f_code)
+            frame.f_trace_opcodes = _may_have_one_line_loop(frame.f_code)
         return watch
 
     module = getattr(function, "__globals__", None)
@@ -129,7 +129,7 @@ def _attempt(
     return outcome
 
 
-def _has_run_away(frame: FrameType) -> bool:
+def _holds_a_huge_value(frame: FrameType) -> bool:
     """Changed code can double a value on each pass, and fill the memory in very few steps."""
     return any(
         sys.getsizeof(value) > (10_000 if isinstance(value, int) else 16_000_000)
@@ -139,7 +139,7 @@ def _has_run_away(frame: FrameType) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _may_spin(code: CodeType) -> bool:
+def _may_have_one_line_loop(code: CodeType) -> bool:
     """Could it hold a loop on one line? Python 3.11 reports no lines from `while True: pass`."""
     if code.co_filename == REBUILT:  # Its loops never fit on one line.
         return False

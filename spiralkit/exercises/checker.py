@@ -6,10 +6,11 @@ from typing import Any
 from spiralkit.arguments import whole
 from spiralkit.course import progress
 from spiralkit.exercises.catalogue import exercises, find
-from spiralkit.exercises.feedback import Hints, Note, Result, Solution
+from spiralkit.exercises.feedback import Note, Result
 from spiralkit.exercises.helpers import mark_with_helpers
 from spiralkit.exercises.marking import mark
 from spiralkit.exercises.worksheet import Exercise
+from spiralkit.listing import Listing
 
 _hints_given: Counter[str] = Counter()
 
@@ -44,18 +45,21 @@ def _record(exercise: Exercise, result: Result) -> None:
             result.warning = progress.record("mistake", exercise.lesson, exercise.name, mistake)
 
 
-def hint(function: Any, level: int | None = None) -> Hints:
+def hint(function: Any, level: int | None = None) -> Note:
     """Give one more hint than last time, or the first `level` of them."""
     exercise = find(function)
     count = _hints_given[exercise.name] + 1 if level is None else whole(level, "level")
     _hints_given[exercise.name] = count
-    given = list(exercise.hints[:count])
-    return Hints(exercise.name, given, len(exercise.hints), exercise.withheld)
+    total = len(exercise.hints)
+    lines = [f"Hint {n} of {total}: {text}" for n, text in enumerate(exercise.hints[:count], 1)]
+    offer = "" if exercise.withheld else f" `sk.solution({exercise.name})` shows an answer."
+    lines.append("Run this again for another." if count < total else f"That is the last.{offer}")
+    return Note("\n".join(lines))
 
 
-def solution(function: Any) -> Solution | Note:
+def solution(function: Any) -> Listing | Note:
     """Show one right answer."""
     exercise = find(function)
     if exercise.withheld:
         return Note(f"`{exercise.name}` is homework, so your instructor has kept its solution.")
-    return Solution(exercise.source(solved=True))
+    return Listing(exercise.source(solved=True), "One right answer, among many:")

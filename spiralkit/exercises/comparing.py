@@ -22,7 +22,7 @@ def is_tensor(value: Any) -> bool:
     return type(value).__module__ == "spiralkit.nn.autograd" and hasattr(value, "backward")
 
 
-def _is_bottomless(value: Any) -> bool:
+def _is_endlessly_nested(value: Any) -> bool:
     """A list that holds itself twice keeps NumPy looking for its shape, past any interrupt."""
     for _ in range(32):
         if not isinstance(value, list | tuple) or not value:
@@ -36,7 +36,7 @@ def as_numbers(value: Any) -> Array | None:
     value = value.data if is_tensor(value) else without_pandas(value, depth=0)
     if not isinstance(value, np.ndarray | np.generic | int | float | list | tuple):
         return None
-    if _is_bottomless(value):
+    if _is_endlessly_nested(value):
         return None
     try:
         array = np.asarray(value)

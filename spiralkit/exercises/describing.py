@@ -19,7 +19,7 @@ def evidence(got: Answer) -> list[tuple[str, str]]:
 
 def describe(trial: Trial) -> Result:
     exercise, name = trial.exercise, f"`{trial.exercise.name}`"
-    got, expected = trial.answers[trial.most_telling], trial.expected[trial.most_telling]
+    got, expected = trial.answers[trial.case_to_show], trial.expected[trial.case_to_show]
     facts = evidence(got)
     if got.call.error:
         return Result("raised", f"On this case, {name} {got.call.trouble}", [], facts)

@@ -93,34 +93,13 @@ class Result:
         if self.fix:  # Folded, so that the learner can try from the words alone.
             label = '<summary style="cursor:pointer;display:list-item">Show a fix</summary>'
             parts.append(f'<details style="margin-top:6px">{label}{_code(self.fix)}</details>')
-        return box(colour, "".join(parts)) + box("#E69F00", escape(self.warning)) * bool(
-            self.warning
-        )
-
-
-@dataclass(repr=False)
-class Hints:
-    """The hints given so far, out of `total`."""
-
-    name: str
-    given: list[str]
-    total: int
-    withheld: bool = False  # Is there no solution to offer?
-
-    def __repr__(self) -> str:
-        lines = [f"Hint {n} of {self.total}: {text}" for n, text in enumerate(self.given, 1)]
-        if len(self.given) < self.total:
-            return "\n".join([*lines, "Run this again for another."])
-        offer = "" if self.withheld else f" `sk.solution({self.name})` shows an answer."
-        return "\n".join([*lines, f"That is the last.{offer}"])
-
-    def _repr_html_(self) -> str:
-        return box("#0072B2", as_html(repr(self)))
+        warning = box("#E69F00", escape(self.warning)) if self.warning else ""
+        return box(colour, "".join(parts)) + warning
 
 
 @dataclass(repr=False)
 class Note:
-    """A few words, where the learner expected something else."""
+    """A few words for the learner, such as hints."""
 
     text: str
 
@@ -129,16 +108,3 @@ class Note:
 
     def _repr_html_(self) -> str:
         return box("#0072B2", as_html(self.text))
-
-
-@dataclass(repr=False)
-class Solution:
-    """One right answer, as source code."""
-
-    source: str
-
-    def __repr__(self) -> str:
-        return self.source
-
-    def _repr_markdown_(self) -> str:
-        return f"One right answer, among many:\n\n```python\n{self.source}\n```"

@@ -1,9 +1,9 @@
 """Telling a wrong function from a right one that calls a wrong earlier exercise."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from spiralkit.exercises.answers import agree, answer
-from spiralkit.exercises.diagnosis import notebook
+from spiralkit.exercises.diagnosis import namespace
 from spiralkit.exercises.feedback import Result
 from spiralkit.exercises.marking import mark
 from spiralkit.exercises.worksheet import Exercise, Function
@@ -16,27 +16,30 @@ def mark_with_helpers(exercise: Exercise, function: Function, course: Course) ->
     verdict = mark(exercise, function, explain=False)
     if verdict.status in ("correct", "not started"):
         return verdict
-    names, broken = notebook.reach(function), _broken_helpers(exercise, function, course)
+    names, broken = namespace.reach(function), _broken_helpers(exercise, function, course)
     if broken:
-        ours = {name: course[name] for name in broken}
-        helped = notebook.moved(function, notebook.private_copy(function, names | ours))
+        helped = _swapped(function, course, broken)
         result = mark(exercise, helped)
         if result.passed or _improves(exercise, function, helped):
             # Of a helper and that helper's own helper, the earlier one is to be fixed first.
             name = broken[0]
-            return _blame(
-                exercise, result, name, mark(course[name], names[name]) if name in names else None
-            )
+            own = mark(course[name], names[name]) if name in names else None
+            return _helper_at_fault(exercise, result, name, own)
     return verdict if verdict.mistakes else mark(exercise, _with_ours(exercise, function, course))
+
+
+def _swapped(function: Function, course: Course, names: Iterable[str]) -> Function:
+    """A copy of the function that calls the course's version of these exercises."""
+    reached = namespace.reach(function) | {name: course[name] for name in names}
+    return namespace.moved(function, namespace.private_copy(function, reached))
 
 
 def _with_ours(exercise: Exercise, function: Function, course: Course) -> Function:
     """Swap the exercises that it calls for ours if no answer changes, as they are not at fault."""
-    names = notebook.reach(function)
-    ours = {name: course[name] for name in names.keys() & course.keys() - {exercise.name}}
-    if not ours:
+    called = namespace.reach(function).keys() & course.keys() - {exercise.name}
+    if not called:
         return function
-    helped = notebook.moved(function, notebook.private_copy(function, names | ours))
+    helped = _swapped(function, course, called)
     pairs = (
         [answer(exercise, each, case) for each in (function, helped)] for case in exercise.cases
     )
@@ -47,7 +50,7 @@ def _with_ours(exercise: Exercise, function: Function, course: Course) -> Functi
 
 def _broken_helpers(exercise: Exercise, function: Function, course: Course) -> list[str]:
     """The exercises that the function calls, and that are wrong, blank or not yet defined."""
-    names, mentioned = notebook.reach(function), notebook.mentioned(function) - {exercise.name}
+    names, mentioned = namespace.reach(function), namespace.mentioned(function) - {exercise.name}
     broken = []
     for name in filter(mentioned.__contains__, course):
         if name not in names:  # It may be only an attribute, as in `net.dropout`.
@@ -68,7 +71,7 @@ def _improves(exercise: Exercise, before: Function, after: Function) -> bool:
     return differs and new_errors <= old_errors
 
 
-def _blame(exercise: Exercise, helped: Result, name: str, own: Result | None) -> Result:
+def _helper_at_fault(exercise: Exercise, helped: Result, name: str, own: Result | None) -> Result:
     """`helped` is the function's result with a right helper, and `own` is the helper's own."""
     if own is None:
         own, trouble = Result("not started", ""), "is not defined. Run its cell"

@@ -4,7 +4,7 @@ import inspect
 
 from spiralkit.exercises.answers import Trial, answer, solved
 from spiralkit.exercises.attempt import TooSlow
-from spiralkit.exercises.conduct import misconduct
+from spiralkit.exercises.behaviour import bad_behaviour
 from spiralkit.exercises.describing import describe, evidence
 from spiralkit.exercises.diagnosis.diagnose import diagnose
 from spiralkit.exercises.feedback import Result
@@ -37,7 +37,7 @@ def mark(exercise: Exercise, function: Function, explain: bool = True) -> Result
 
     if trial.failed:
         return diagnose(trial) if explain else describe(trial)
-    if (result := misconduct(trial)) is not None:
+    if (result := bad_behaviour(trial)) is not None:
         return result
     cases = {1: "", 2: " both cases"}.get(len(answers), f" all {len(answers)} cases")
     return Result("correct", f"{name} passes{cases}.")

@@ -24,18 +24,18 @@ class Problem:
     wrong: Sequence[tuple[object, str]]
 
 
-Setter = Callable[[Random], Problem]
+ProblemMaker = Callable[[Random], Problem]
 
 
-def pose(lesson: int, setter: Setter, rng: Random) -> Question:
+def pose(lesson: int, maker: ProblemMaker, rng: Random) -> Question:
     """Draw numbers until every choice differs, so that no mistake leads to the right answer."""
     for _ in range(DRAWS):
-        problem = setter(rng)
+        problem = maker(rng)
         choices = [(tidy(str(value)), tidy(why)) for value, why in (problem.right, *problem.wrong)]
         if len({text for text, _ in choices}) == len(choices):
-            return Question(lesson, setter.__name__, tidy(problem.text), choices[0], choices[1:])
+            return Question(lesson, maker.__name__, tidy(problem.text), choices[0], choices[1:])
     raise ValueError(
-        f"Lesson {lesson}'s review question `{setter.__name__}` had two equal choices "
+        f"Lesson {lesson}'s review question `{maker.__name__}` had two equal choices "
         f"in each of {DRAWS} draws. Let its numbers vary more, or take out a choice."
     )
 

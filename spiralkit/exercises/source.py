@@ -31,11 +31,9 @@ def definition(function: Function) -> ast.FunctionDef | None:
         found = ast.parse(text_of(code)).body[0] if code else None
     except (SyntaxError, IndexError):
         return None
-    return (
-        found
-        if code and isinstance(found, ast.FunctionDef) and found.name == code.co_name
-        else None
-    )
+    if code and isinstance(found, ast.FunctionDef) and found.name == code.co_name:
+        return found
+    return None
 
 
 def edited(text: str, edit: Edit) -> str | None:
@@ -53,13 +51,13 @@ def edited(text: str, edit: Edit) -> str | None:
 def is_blank(function: Function) -> bool:
     """Is there nothing in the function but a docstring, `...`, `pass` or a bare `return`?"""
     if tree := definition(function):
-        return all(map(_is_idle, tree.body))
+        return all(map(_does_nothing, tree.body))
     # With no source, see whether this Python makes the same thing of a blank of our own.
     code = getattr(function, "__code__", None)
-    return code is not None and _essence(function) in _blanks()
+    return code is not None and _bytecode(function) in _blanks()
 
 
-def _is_idle(statement: ast.stmt) -> bool:
+def _does_nothing(statement: ast.stmt) -> bool:
     match statement:
         case ast.Pass() | ast.Return(value=None):
             return True
@@ -72,7 +70,7 @@ def _is_idle(statement: ast.stmt) -> bool:
     return False
 
 
-def _essence(function: Function) -> tuple[bytes, list[Any]]:
+def _bytecode(function: Function) -> tuple[bytes, list[Any]]:
     code = function.__code__
     return code.co_code, [each for each in code.co_consts if not isinstance(each, str)]
 
@@ -85,5 +83,5 @@ def _blanks() -> list[tuple[bytes, list[Any]]]:
             for gap in (" ", f"\n {docstring}\n "):
                 names: dict[str, Any] = {}
                 exec(f"def blank():{gap}{body}", names)
-                blanks.append(_essence(names["blank"]))
+                blanks.append(_bytecode(names["blank"]))
     return blanks

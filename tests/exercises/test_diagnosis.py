@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -465,3 +466,29 @@ def test_a_temperature_in_the_wrong_place_is_not_said_to_have_no_effect():
     )
     said = checked("pick_letters", body).summary
     assert "before the softmax" in said and "no difference" not in said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit for a process to set")
+@pytest.mark.parametrize("make", ["np.zeros(size)", "bytes(8 * size)"])
+def test_no_trial_change_is_given_gigabytes_in_one_call(make):
+    import resource
+
+    # Only a changed copy gets past the test. Memory that is never written to costs nothing.
+    body = f"size = 2_000_000_000\nif a is None:\n    given.extend([len({make})])\nreturn a"
+    function, before = written("halfway", body), resource.getrlimit(resource.RLIMIT_AS)
+    tried = function.__globals__["given"] = Lengths()
+    mark(find("halfway"), function)
+    assert tried.asked and not tried.got
+    assert resource.getrlimit(resource.RLIMIT_AS) == before
+
+
+class Lengths(list):
+    """Notes what each copy of a function adds to it."""
+
+    def __init__(self):
+        self.asked, self.got = [], []
+
+    @property
+    def extend(self):
+        self.asked.append(True)
+        return self.got.extend

@@ -2,13 +2,12 @@
 
 import re
 
-import numpy as np
-
 from spiralkit.exercises.answers import Trial
-from spiralkit.exercises.conduct import changes_input, misconduct
+from spiralkit.exercises.behaviour import bad_behaviour, changes_input
 from spiralkit.exercises.describing import describe
 from spiralkit.exercises.diagnosis import known
 from spiralkit.exercises.diagnosis.general import Finding
+from spiralkit.exercises.diagnosis.guards import limited_memory, random_state_kept
 from spiralkit.exercises.diagnosis.omissions import (
     broken_properties,
     missing_parts,
@@ -21,11 +20,7 @@ from spiralkit.exercises.diagnosis.patterns import patterns
 from spiralkit.exercises.diagnosis.program import Program
 from spiralkit.exercises.diagnosis.repair import Search, Step
 from spiralkit.exercises.diagnosis.walkthrough import walk_through
-from spiralkit.exercises.diagnosis.wording import (
-    changed_lines,
-    findings_of,
-    in_general_words,
-)
+from spiralkit.exercises.diagnosis.wording import changed_lines, findings_of, in_general_words
 from spiralkit.exercises.feedback import Result
 from spiralkit.exercises.worksheet import Mistake
 
@@ -35,19 +30,15 @@ def diagnose(trial: Trial) -> Result:
     # A repair would do the homework, and there would be no solution to prove it against.
     result = describe(trial)
     program = None if trial.exercise.withheld else Program.of(trial.function)
-    state, pointer = np.random.get_state(), ""  # The learner's code is about to be run many times.
-    try:
-        findings, result.fix = _whole_story(
-            trial, search := Search(trial, program) if program else None
-        )
+    search, pointer = Search(trial, program) if program else None, ""
+    with limited_memory(), random_state_kept():  # The learner's code is run many times.
+        findings, result.fix = _full_explanation(trial, search)
         if not findings:
-            findings = _part_of_the_story(trial, search)
+            findings = _partial_explanation(trial, search)
             if program:
                 pointer, result.lines = walk_through(trial, program)
-    finally:
-        np.random.set_state(state)
-    if findings and not result.fix and (also := changes_input(trial)) is not None:
-        findings.append(Finding(also.mistake, f"Also, {also.summary}"))
+    if findings and not result.fix:
+        findings += _also(changes_input(trial))
     result.mistakes = list(dict.fromkeys(each.name for each in findings))
     paragraphs = [
         *dict.fromkeys(each.among_others if len(findings) > 1 else each.words for each in findings),
@@ -58,7 +49,7 @@ def diagnose(trial: Trial) -> Result:
     return result
 
 
-def _whole_story(trial: Trial, search: Search | None) -> tuple[list[Finding], str]:
+def _full_explanation(trial: Trial, search: Search | None) -> tuple[list[Finding], str]:
     """Mistakes that account for every wrong answer, and the fix if one was proved."""
     program = search.program if search else None
     if plain := no_result(trial, program) or missing_parts(trial) or mutable_default(program):
@@ -84,12 +75,15 @@ def _whole_story(trial: Trial, search: Search | None) -> tuple[list[Finding], st
 
 def _repaired(steps: list[Step], search: Search) -> tuple[list[Finding], str]:
     findings, repaired = findings_of(steps, search), search.trial_of(steps[-1].after)
-    if repaired and (also := misconduct(repaired)) is not None:
-        findings.append(Finding(also.mistake, f"Also, {also.summary}"))
+    findings += _also(bad_behaviour(repaired)) if repaired else []
     return findings, changed_lines(search.program, steps[-1].after)
 
 
-def _part_of_the_story(trial: Trial, search: Search | None) -> list[Finding]:
+def _also(fault: Result | None) -> list[Finding]:
+    return [] if fault is None else [Finding(fault.mistake, f"Also, {fault.summary}")]
+
+
+def _partial_explanation(trial: Trial, search: Search | None) -> list[Finding]:
     """What is certainly wrong, though it may not be all that is."""
     findings = wrong_layout(trial) or patterns(trial) or broken_properties(trial)
     if search is None:

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from spiralkit.exercises.answers import Answer, Trial, agree, answer
 from spiralkit.exercises.comparing import is_finite
-from spiralkit.exercises.diagnosis.notebook import numbers_in
+from spiralkit.exercises.diagnosis.namespace import numbers_in
 from spiralkit.exercises.source import edited
 from spiralkit.exercises.worksheet import Function, Mistake
 
@@ -62,11 +62,9 @@ def _usable(answers: list[Answer]) -> list[int]:
 
 
 def _forms(trial: Trial, mistake: Mistake) -> Iterable[Form]:
-    return (
-        _run_as(trial, mistake.bodies)
-        if mistake.bodies
-        else [(mistake.function, trial.exercise.tolerance)]
-    )
+    if mistake.bodies:
+        return _run_as(trial, mistake.bodies)
+    return [(mistake.function, trial.exercise.tolerance)]
 
 
 def _run_as(trial: Trial, bodies: Iterable[str]) -> Iterator[Form]:

@@ -14,7 +14,7 @@ from spiralkit.exercises.diagnosis.program import Program
 
 
 def no_result(trial: Trial, program: Program | None) -> Finding | None:
-    got, name = trial.answers[trial.most_telling], f"`{trial.exercise.name}`"
+    got, name = trial.answers[trial.case_to_show], f"`{trial.exercise.name}`"
     if got.call.error or got.call.value is not None:
         return None
     if program and _always_returns(program.main.body):
@@ -83,7 +83,7 @@ def _all_parts(trial: Trial) -> str:
 
 def wrong_layout(trial: Trial) -> list[Finding]:
     """A result of the wrong type, or with its values packed differently."""
-    got, expected = trial.answers[trial.most_telling], trial.expected[trial.most_telling]
+    got, expected = trial.answers[trial.case_to_show], trial.expected[trial.case_to_show]
     given, wanted = got.call.value, expected.call.value
     if got.call.error or given is None:
         return []

@@ -241,14 +241,7 @@ def _integers(trial: Trial) -> list[Finding]:
 def _wrong_axis(trial: Trial) -> list[Finding]:
     """Are these the solution's answers, with one of its axes changed?"""
     exercise = trial.exercise
-    for right, wrong in (
-        ("0", "1"),
-        ("1", "0"),
-        ("-1", "0"),
-        ("0", "None"),
-        ("1", "None"),
-        ("-1", "None"),
-    ):
+    for right, wrong in ((0, 1), (1, 0), (-1, 0), (0, None), (1, None), (-1, None)):
         pieces = exercise.body.split(old := f"axis={right}")
         new = f"axis={wrong}"
         bodies = [
@@ -257,11 +250,7 @@ def _wrong_axis(trial: Trial) -> list[Finding]:
         for body in [*bodies, new.join(pieces)] if bodies else ():
             theirs = trial.of(partial(exercise.run, body, 0)).answers
             if all(agree(*pair, exercise.tolerance) for pair in zip(trial.answers, theirs)):
-                how = "over the whole array" if wrong == "None" else f"along `axis={wrong}`"
-                return [
-                    Finding(
-                        "wrong_axis",
-                        f"A sum, mean or maximum runs {how}. It should run along `{old}`.",
-                    )
-                ]
+                how = "over the whole array" if wrong is None else f"along `axis={wrong}`"
+                words = f"A sum, mean or maximum runs {how}. It should run along `{old}`."
+                return [Finding("wrong_axis", words)]
     return []

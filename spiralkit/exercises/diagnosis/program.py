@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from spiralkit.exercises.diagnosis import notebook
+from spiralkit.exercises.diagnosis import namespace
 from spiralkit.exercises.source import REBUILT, definition, text_of
 from spiralkit.exercises.worksheet import Function
 
@@ -49,12 +49,12 @@ class Program:
         """None if the function has no source, is very long, or cannot safely be run again."""
         if not definition(function) or getattr(function, "__closure__", None):
             return None
-        names, trees = notebook.reach(function), {}
+        names, trees = namespace.reach(function), {}
         as_written: dict[str, str] = {}
         helpers = [
             each
             for name, each in names.items()
-            if notebook.is_helper(each, function) and each.__name__ == name != function.__name__
+            if namespace.is_helper(each, function) and each.__name__ == name != function.__name__
         ]
         for each in [*helpers, function]:
             if (tree := definition(each)) and not each.__closure__:
@@ -66,15 +66,13 @@ class Program:
             for node in program.nodes(ast.Import | ast.ImportFrom)
             for alias in node.names
         ]
-        safe = notebook.can_be_rerun(function) and all(map(notebook.is_harmless, imported))
+        safe = namespace.can_be_rerun(function) and all(map(namespace.is_harmless, imported))
         return program if safe and len(program.parents) <= MOST_NODES else None
 
     def with_tools_of(self, solution: "Program | None") -> "Program":
         """Let a change call what the code does not call yet, such as `np.sqrt` or `sigmoid`."""
-        names, mentioned = (
-            {"np": np} | (solution.names if solution else {}),
-            notebook.mentioned(self.original),
-        )
+        names = {"np": np} | (solution.names if solution else {})
+        mentioned = namespace.mentioned(self.original)
         tools = {
             name: each
             for name, each in names.items()
@@ -112,12 +110,12 @@ class Program:
             node = self.parents.get(node)  # type: ignore[assignment]
         return node
 
-    def blocks(self) -> Iterator[tuple[Any, list[ast.stmt]]]:
-        """Each run of statements, with the `def`, loop or `if` that it belongs to."""
+    def blocks(self) -> Iterator[list[ast.stmt]]:
+        """The statements under each `def`, loop, `if` and `else`."""
         for node in self.nodes(ast.stmt):
             for name in ("body", "orelse"):
                 if block := getattr(node, name, None):
-                    yield node, block
+                    yield block
 
     def variables(self, node: ast.AST) -> list[str]:
         """The arguments and variables of the functions that hold this node."""
@@ -197,7 +195,7 @@ class Program:
 
     def function(self, tree: ast.Module | None = None, **extra: Any) -> Function | None:
         """Make the text, or a tree made from it, into a function. None if that fails."""
-        private = notebook.private_copy(self.original, self.names)
+        private = namespace.private_copy(self.original, self.names)
         private |= extra
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -4,7 +4,6 @@ A change that works is proof of where the mistake is, and of what kind it is.
 """
 
 import ast
-from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import islice
@@ -12,11 +11,11 @@ from time import process_time
 
 from spiralkit.exercises.answers import Trial, agree, answer
 from spiralkit.exercises.attempt import TooSlow
-from spiralkit.exercises.diagnosis.changes.formulas import tokens
+from spiralkit.exercises.diagnosis.changes.expressions import tokens
 from spiralkit.exercises.diagnosis.changes.ranking import ANYWHERE, ranked_changes
+from spiralkit.exercises.diagnosis.closeness import Closeness, outcome, variety
 from spiralkit.exercises.diagnosis.program import Change, Program
 from spiralkit.exercises.diagnosis.run import Run, assigned
-from spiralkit.exercises.diagnosis.steering import Nearness, outcome, variety
 
 SECONDS = 2.5  # of the processor's time, so that a busy machine gives the same diagnosis
 MOST_CHANGES = 4
@@ -88,8 +87,8 @@ class Search:
         at = max(trial.failed, key=lambda at: variety(trial.expected[at]))
         expected = trial.expected[at]
         solution = Run(self.exercise, self.solution, expected.case) if self.solution else None
-        nearness = Nearness(self.exercise, expected, solution)
-        so_far, costliest = nearness(trial.answers[at]), 100 if first else COSTLIEST_OF_SEVERAL
+        closeness = Closeness(self.exercise, expected, solution)
+        so_far, costliest = closeness(trial.answers[at]), 100 if first else COSTLIEST_OF_SEVERAL
         leads: dict[Hashable, Step] = {}
         changes = ranked_changes(Run(self.exercise, program, expected.case), solution)
         for change in changes:
@@ -104,7 +103,7 @@ class Search:
             got = answer(self.exercise, function, expected.case, trial.most_steps)
             if isinstance(got.call.error, TooSlow):
                 continue
-            step = Step(change, program, after, nearness(got) - so_far)
+            step = Step(change, program, after, closeness(got) - so_far)
             if agree(got, expected, self.exercise.tolerance) and (again := self.trial_of(after)):
                 if (
                     not again.failed
@@ -131,10 +130,10 @@ class Search:
 
     def _or_removal(self, fix: Step, changes: list[Change], before: Trial) -> Step:
         """A fix may work only by disabling what is round it. Then taking that out is the fix."""
+        if fix.change.cost <= ANYWHERE or fix.change.name in REMOVALS:
+            return fix
         program = fix.before
-        for change in (
-            changes if fix.change.cost > ANYWHERE and fix.change.name not in REMOVALS else ()
-        ):
+        for change in changes:
             if (
                 change.name == "extra_step"
                 and change.at is not fix.change.at
@@ -176,14 +175,9 @@ class Search:
 
 def _size(change: Change, program: Program) -> int:
     """The most names, numbers and operators that the change adds in one place."""
-    return (
-        max(
-            (Counter(tokens(new)) - Counter(tokens(program.text[start:end]))).total()
-            for start, end, new in change.spans
-        )
-        if isinstance(change.at, ast.expr)
-        else 0
-    )
+    if not isinstance(change.at, ast.expr):
+        return 0
+    return max((tokens(new) - tokens(program.text[a:b])).total() for a, b, new in change.spans)
 
 
 def _keeps_its_arguments(step: Step) -> bool:

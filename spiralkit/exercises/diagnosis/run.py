@@ -12,11 +12,11 @@ from spiralkit.exercises.comparing import as_numbers
 from spiralkit.exercises.diagnosis.program import Program
 from spiralkit.exercises.worksheet import Case, Exercise
 
-Print = tuple[tuple[int, ...], str]  # a fingerprint: a shape, and a sum of the entries
+Fingerprint = tuple[tuple[int, ...], str]  # a shape, and a sum of the entries
 MOST_KEPT = 12  # of the values that one expression takes in a loop
 
 
-def fingerprint(value: Any) -> Print | None:
+def fingerprint(value: Any) -> Fingerprint | None:
     """Something that equal numbers share, and unequal ones hardly ever do. None for the rest."""
     array = as_numbers(value)
     if array is None or not array.size:
@@ -113,26 +113,26 @@ class Run:
         """The first value that an expression had. `...` if it never had one."""
         return self.values[node][0] if self.values.get(node) else ...
 
-    def prints(self, key: Any) -> set[Print]:
-        return self._prints.get(key, set())
+    def fingerprints(self, key: Any) -> set[Fingerprint]:
+        return self._fingerprints.get(key, set())
 
     @cached_property
-    def _prints(self) -> dict[Any, set[Print]]:
+    def _fingerprints(self) -> dict[Any, set[Fingerprint]]:
         return {
             key: set(filter(None, map(fingerprint, values))) for key, values in self.values.items()
         }
 
     @cached_property
-    def all_prints(self) -> set[Print]:
-        return set().union(*self._prints.values())
+    def all_fingerprints(self) -> set[Fingerprint]:
+        return set().union(*self._fingerprints.values())
 
     @cached_property
-    def variable_prints(self) -> dict[str, set[Print]]:
+    def variable_fingerprints(self) -> dict[str, set[Fingerprint]]:
         """The values that each variable took."""
-        found: dict[str, set[Print]] = defaultdict(set)
-        for key, prints in self._prints.items():
+        found: dict[str, set[Fingerprint]] = defaultdict(set)
+        for key, fingerprints in self._fingerprints.items():
             if isinstance(key, tuple):
-                found[key[1]] |= prints
+                found[key[1]] |= fingerprints
         return found
 
     @cached_property
@@ -141,9 +141,9 @@ class Run:
 
     def is_on_path(self, statement: ast.stmt, solution: "Run") -> bool:
         """Does the statement give only values that the solution also works out?"""
-        prints = [self.prints((statement, name)) for name in assigned(statement)]
+        fingerprints = [self.fingerprints((statement, name)) for name in assigned(statement)]
         return (
-            bool(prints)
+            bool(fingerprints)
             and not isinstance(statement, ast.For)
-            and all(each and each <= solution.all_prints for each in prints)
+            and all(each and each <= solution.all_fingerprints for each in fingerprints)
         )

@@ -13,21 +13,25 @@ MOST_LINES = 40
 
 
 def walk_through(trial: Trial, program: Program) -> tuple[str, list[tuple[str, str]]]:
-    """Return a sentence about the first line to go astray, if that can be told, and the lines."""
-    got = trial.answers[trial.most_telling]
+    """Return a sentence about the first line to go wrong, if that can be told, and the lines."""
+    got = trial.answers[trial.case_to_show]
     run = Run(trial.exercise, program, got.case)
     statements = [each for each in program.nodes(ast.stmt, program.main) if run.times[each]]
     solution = Program.of(trial.exercise.function)
     # A line that cuts off a gradient has the right values, so they cannot show which it is.
     numbers_are_right = all(part.startswith(GRADIENT) for part in trial.wrong_parts)
-    astray, words = _first_not_finite(statements, run)
+    first_wrong, words = _first_not_finite(statements, run)
     if got.call.error:
-        astray, words = run.latest, ""
-    elif not astray and solution and not numbers_are_right:
-        astray, words = _first_off_path(statements, run, Run(trial.exercise, solution, got.case))
+        first_wrong, words = run.latest, ""
+    elif not first_wrong and solution and not numbers_are_right:
+        first_wrong, words = _first_off_path(
+            statements, run, Run(trial.exercise, solution, got.case)
+        )
     rows = [
         (
-            ("→ " if each is astray else "  ") + " " * (each.col_offset - 4) + program.line(each),
+            ("→ " if each is first_wrong else "  ")
+            + " " * (each.col_offset - 4)
+            + program.line(each),
             _operands(each, run) if got.call.error and each is run.latest else _outcome(each, run),
         )
         for each in statements[:MOST_LINES]
@@ -87,9 +91,8 @@ def _first_not_finite(statements: list[ast.stmt], run: Run) -> tuple[ast.stmt | 
                 and is_finite(parts)
                 and "inf" not in program.source(node)
             ):
-                return program.around(
-                    node
-                ), f"`{program.source(node)}` is the first thing to give NaN or infinity."
+                words = f"`{program.source(node)}` is the first thing to give NaN or infinity."
+                return program.around(node), words
     return None, ""
 
 
@@ -104,17 +107,9 @@ def _first_off_path(
             cleared.add(statement)
             feeds_right |= {each.id for each in program.nodes(ast.Name, statement)}
     straight = all(statement in program.main.body for statement in statements)
-    first = next(
-        (
-            each
-            for each in statements
-            if each not in cleared and (assigned(each) or isinstance(each, ast.Return))
-        ),
-        None,
-    )
+    results = (each for each in statements if assigned(each) or isinstance(each, ast.Return))
+    first = next((each for each in results if each not in cleared), None)
     if not straight or not first or first is statements[0]:
         return None, ""
-    return (
-        first,
-        f"Your values are on the right path until `{program.line(first)}`. Start looking there.",
-    )
+    words = f"Your values are on the right path until `{program.line(first)}`."
+    return first, f"{words} Start looking there."

@@ -6,7 +6,7 @@ from difflib import unified_diff
 from textwrap import shorten
 
 from spiralkit.exercises.diagnosis import known
-from spiralkit.exercises.diagnosis.changes.formulas import text
+from spiralkit.exercises.diagnosis.changes.expressions import text
 from spiralkit.exercises.diagnosis.general import Finding
 from spiralkit.exercises.diagnosis.program import Program
 from spiralkit.exercises.diagnosis.repair import Search, Step

@@ -126,11 +126,11 @@ class Assembly:
                     f"Yours passes its check, but `{caller}` fails with it. Does it take arrays of "
                     "any shape, and return arrays?"
                 )
-        if "fit" in {name, *callers(name)} and (error := self.rehearsal()):
+        if "fit" in {name, *callers(name)} and (error := self.trial_training()):
             return f"Yours passes its check, but {error}"
         return ""
 
-    def rehearsal(self) -> str:
+    def trial_training(self) -> str:
         """Train for a moment at the size of the digits, which loops in Python cannot manage."""
         rng = np.random.RandomState(0)
         data = rng.random((300, 784)), rng.randint(10, size=300)

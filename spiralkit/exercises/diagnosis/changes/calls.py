@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from spiralkit.exercises.diagnosis.changes.formulas import Option, atom, is_value, text
+from spiralkit.exercises.diagnosis.changes.expressions import Option, atom, expression_changes, text
 from spiralkit.exercises.diagnosis.program import Change
 from spiralkit.exercises.diagnosis.run import Run
 
@@ -42,11 +42,8 @@ MODULES = ("np", "numpy", "np.linalg", "math")
 
 
 def call_changes(run: Run) -> Iterator[Change]:
-    for node in run.program.nodes(ast.expr):
-        if is_value(node, run):
-            for options in (axes, functions, unwrappings, dtypes, shapes, sizes, call_syntax):
-                for name, cost, words, new in options(node, run):
-                    yield run.program.change(name, cost, words, node, new)
+    kinds = axes, functions, unwrappings, dtypes, shapes, sizes, call_syntax
+    yield from expression_changes(run, *kinds)
     for node in run.program.nodes(ast.Subscript):
         yield from whole_columns(node, run)
 
@@ -120,6 +117,8 @@ def functions(node: Any, run: Run) -> Iterator[Option]:
     old, name = text(node.func), _name(node)
     owner = old.removesuffix(name)
     for rank, new in enumerate(MEANT.get(name, "").split()):
+        if new == "outer" and any(getattr(run.first(each), "size", 0) > 1000 for each in node.args):
+            continue  # It would multiply the two sizes together.
         builtin = not owner and new in ("min", "max", "any", "all")
         prefix = owner if owner not in ("", "math.") else "" if builtin else "np."
         words = f"`{name}` is the wrong function here. Use `{new}`. {REASONS.get((name, new), '')}"
@@ -153,12 +152,8 @@ def unwrappings(node: Any, run: Run) -> Iterator[Option]:
         if name in ("round", "around", "rint"):
             yield "rounded", 1, f"`{name}` throws digits away. Take it out.", text(inner)
         elif name in ("int", "floor", "trunc") or text(node).endswith("astype(int)"):
-            yield (
-                "integer_truncation",
-                1,
-                f"`{text(node)}` drops the fractions. Take `{name}` out.",
-                text(inner),
-            )
+            words = f"`{text(node)}` drops the fractions. Take `{name}` out."
+            yield "integer_truncation", 1, words, text(inner)
         elif name in ("clip", "maximum", "max") and any(
             isinstance(each, float) and 0 < each <= 1e-3 for each in bounds
         ):
@@ -175,12 +170,8 @@ def unwrappings(node: Any, run: Run) -> Iterator[Option]:
                 text(inner),
             )
         elif name in ("reshape", "ravel", "flatten", "squeeze"):
-            yield (
-                "wrong_shape",
-                1.7,
-                f"`{name}` gives `{text(inner)}` the wrong shape. Take it out.",
-                text(inner),
-            )
+            words = f"`{name}` gives `{text(inner)}` the wrong shape. Take it out."
+            yield "wrong_shape", 1.7, words, text(inner)
         else:
             words = f"`{name}` is a step too many. Use `{text(inner)}` as it is."
             yield "extra_step", 2 + (len(node.args) > 1), words, text(inner)
@@ -215,19 +206,11 @@ def shapes(node: Any, run: Run) -> Iterator[Option]:
     value, old = run.first(node), text(node)
     match node:
         case ast.Attribute(inner, "T"):
-            yield (
-                "transposed",
-                1,
-                f"`{text(inner)}` should not be transposed. Take out the `.T`.",
-                text(inner),
-            )
+            words = f"`{text(inner)}` should not be transposed. Take out the `.T`."
+            yield "transposed", 1, words, text(inner)
         case ast.Subscript(inner, index) if "None" in text(index) or "newaxis" in text(index):
-            yield (
-                "wrong_shape",
-                1.7,
-                f"`{old}` has an axis too many. Use `{text(inner)}`.",
-                text(inner),
-            )
+            words = f"`{old}` has an axis too many. Use `{text(inner)}`."
+            yield "wrong_shape", 1.7, words, text(inner)
         case ast.Call(ast.Attribute(inner, "reshape")) if getattr(run.first(inner), "ndim", 0) == 2:
             words = (
                 "`reshape` keeps the entries in their order. To swap rows and columns, use `.T`."
@@ -278,12 +261,8 @@ def sizes(node: Any, run: Run) -> Iterator[Option]:
         case ast.Constant(int(value)) if value > 1:
             for name in run.program.arguments:
                 for new in (f"len({name})", f"{name}.shape[1]"):
-                    yield (
-                        "wrong_number",
-                        3,
-                        f"`{value}` suits only one size of input. Use `{new}`.",
-                        new,
-                    )
+                    words = f"`{value}` suits only one size of input. Use `{new}`."
+                    yield "wrong_number", 3, words, new
             return
         case _:
             return
@@ -296,25 +275,17 @@ def sizes(node: Any, run: Run) -> Iterator[Option]:
     }
     for form, meaning in meanings.items():
         new = form.format(atom(array))
-        yield (
-            "wrong_size",
-            1.4,
-            f"`{text(node)}` is the wrong size. You want {meaning}, `{new}`.",
-            new,
-        )
+        words = f"`{text(node)}` is the wrong size. You want {meaning}, `{new}`."
+        yield "wrong_size", 1.4, words, new
 
 
 def call_syntax(node: Any, run: Run) -> Iterator[Option]:
     old = text(node)
     match node:
         case ast.Attribute() | ast.Name() if callable(run.first(node)):
-            yield (
-                "call_syntax",
-                0.5,
-                f"`{old}` is never called. Put brackets after it: `{old}()`.",
-                f"{old}()",
-            )
-        case ast.Call(function, arguments, keywords) if not callable(run.first(function)):
+            words = f"`{old}` is never called. Put brackets after it: `{old}()`."
+            yield "call_syntax", 0.5, words, f"{old}()"
+        case ast.Call(function, arguments) if not callable(run.first(function)):
             inside = ", ".join(map(text, arguments))
             if run.first(function) is ...:
                 return
@@ -322,18 +293,10 @@ def call_syntax(node: Any, run: Run) -> Iterator[Option]:
                 f"`{text(function)}` is not a function, so it cannot be followed by round brackets."
             )
             if arguments:
-                yield (
-                    "call_syntax",
-                    0.6,
-                    f"{start} Index it with square ones.",
-                    f"{atom(function)}[{inside}]",
-                )
-                yield (
-                    "call_syntax",
-                    0.7,
-                    f"{start} To multiply, write `*`.",
-                    f"{atom(function)} * ({inside})",
-                )
+                words = f"{start} Index it with square ones."
+                yield "call_syntax", 0.6, words, f"{atom(function)}[{inside}]"
+                words = f"{start} To multiply, write `*`."
+                yield "call_syntax", 0.7, words, f"{atom(function)} * ({inside})"
             else:
                 yield "call_syntax", 0.5, f"{start} Take them off.", text(function)
         case ast.Call(function, [*first, rows, columns], keywords) if run.first(node) is ...:

@@ -1,23 +1,22 @@
 """Small changes to one piece of a formula: an operator, a bracket, a number or a variable."""
 
 import ast
-import re
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from spiralkit.exercises.diagnosis.changes.expressions import (
+    SYMBOLS,
+    Option,
+    atom,
+    expression_changes,
+    text,
+)
 from spiralkit.exercises.diagnosis.program import Change
 from spiralkit.exercises.diagnosis.run import Run
 
-SYMBOLS: dict[type, str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%",
-    ast.Pow: "**", ast.MatMult: "@", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|",
-    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-    ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
-    ast.And: "and", ast.Or: "or",
-}  # fmt: skip
 MEANT = {
     "+": "- *", "-": "+", "*": "/ @ + **", "/": "* // -", "//": "/ %", "%": "//", "**": "*",
     "@": "*", "^": "**", "&": "|", "|": "&", "and": "or &", "or": "and |",
@@ -34,49 +33,11 @@ REASONS = {
 }
 KINDS = {("+", "-"): "wrong_sign", ("-", "+"): "wrong_sign", ("//", "/"): "integer_truncation"}
 
-Option = tuple[str, float, str, str]  # a change's name, cost and words, and the new expression
-
-
-def text(node: ast.AST) -> str:
-    return ast.unparse(node).replace("e-0", "e-")
-
-
-def tokens(expression: str) -> list[str]:
-    """The names, numbers and operators in an expression."""
-    return re.findall(r"\d[\d.]*(?:e-?\d+)?|\w+|\*\*|[^\w\s(),.]", expression.replace("np.", ""))
-
-
-def atom(node: ast.AST) -> str:
-    """The expression, in brackets unless it needs none."""
-    simple = (
-        ast.Name | ast.Constant | ast.Call | ast.Attribute | ast.Subscript | ast.Tuple | ast.List
-    )
-    return text(node) if isinstance(node, simple) else f"({text(node)})"
-
-
-def is_value(node: Any, run: Run) -> bool:
-    """Is this expression read for its value, and not as a function, a module or a keyword?"""
-    parent = run.program.parents[node]
-    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load) or run.program.around(
-        node, ast.JoinedStr
-    ):
-        return False
-    called = isinstance(parent, ast.Call) and parent.func is node
-    module = isinstance(run.first(node), type(np))
-    stored_in = (
-        isinstance(getattr(parent, "ctx", None), ast.Store)
-        and getattr(parent, "value", None) is node
-    )
-    return not (called or module or stored_in or isinstance(node, ast.Starred | ast.Slice))
-
 
 def formula_changes(run: Run) -> Iterator[Change]:
     program = run.program
-    for node in program.nodes(ast.expr):
-        if is_value(node, run):
-            for options in (operators, comparisons, orders, brackets, numbers, variables, removals):
-                for name, cost, words, new in options(node, run):
-                    yield program.change(name, cost, words, node, new)
+    kinds = operators, comparisons, orders, brackets, numbers, variables, removals
+    yield from expression_changes(run, *kinds)
     for node in program.nodes(ast.AugAssign):
         old = SYMBOLS.get(type(node.op), "")
         for new in MEANT.get(old, "").replace("**", "").split():
@@ -101,12 +62,8 @@ def operators(node: Any, run: Run) -> Iterator[Option]:
                     f"{REASONS.get((old, new), '')}"
                 )
                 name = KINDS.get((old, new), "wrong_operator")
-                yield (
-                    name,
-                    1 if (old, new) in REASONS | KINDS else 2.3 + rank / 4,
-                    words.strip(),
-                    f" {new} ".join(map(atom, operands)),
-                )
+                cost = 1 if (old, new) in REASONS | KINDS else 2.3 + rank / 4
+                yield name, cost, words.strip(), f" {new} ".join(map(atom, operands))
     if isinstance(run.program.parents[node], ast.stmt | ast.Call | ast.Tuple):
         yield "wrong_sign", 2.6, f"`{text(node)}` has the wrong sign. Negate it.", f"-{atom(node)}"
 
@@ -121,12 +78,8 @@ def comparisons(node: Any, run: Run) -> Iterator[Option]:
             for new in sorted({"<", "<=", ">", ">=", "==", "!="} - {old}):
                 near = set(old) & set(new) - {"="}
                 words = f"the comparison `{text(node)}` should use `{new}`, not `{old}`."
-                yield (
-                    "wrong_comparison",
-                    1 if near else 1.5,
-                    words,
-                    f"{atom(left)} {new} {atom(right)}",
-                )
+                cost = 1 if near else 1.5
+                yield "wrong_comparison", cost, words, f"{atom(left)} {new} {atom(right)}"
         case ast.Compare(left, [first, second], [middle, right]):
             inner = f"{atom(left)} {SYMBOLS[type(first)]} {atom(middle)}"
             words = (
@@ -160,12 +113,8 @@ def orders(node: Any, run: Run) -> Iterator[Option]:
 def brackets(node: Any, run: Run) -> Iterator[Option]:
     for new in _regrouped(node):
         new = text(ast.parse(new))
-        yield (
-            "wrong_brackets",
-            1.8,
-            f"`{text(node)}` does its steps in the wrong order. Group them as `{new}`.",
-            new,
-        )
+        words = f"`{text(node)}` does its steps in the wrong order. Group them as `{new}`."
+        yield "wrong_brackets", 1.8, words, new
 
 
 def _regrouped(node: Any) -> Iterator[str]:
@@ -228,10 +177,6 @@ def _is_position(node: Any, run: Run) -> bool:
     return isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node
 
 
-def _tiny(node: ast.AST) -> str:
-    return f"the small number `{text(node)}` changes the answer. Leave it out."
-
-
 def variables(node: Any, run: Run) -> Iterator[Option]:
     program = run.program
     names = program.variables(node)
@@ -256,18 +201,15 @@ def removals(node: Any, run: Run) -> Iterator[Option]:
             ):
                 value = run.first(lost)
                 if symbol == "+" and isinstance(value, float) and 0 < value <= 1e-3:
-                    yield "tiny_number", 1, _tiny(lost), text(kept)
+                    words = f"the small number `{text(lost)}` changes the answer. Leave it out."
+                    yield "tiny_number", 1, words, text(kept)
                 elif (
                     symbol in "+-"
                     and text(lost) == "1"
                     and isinstance(run.first(kept), int | np.integer)
                 ):
-                    yield (
-                        "off_by_one",
-                        2,
-                        f"`{text(node)}` is off by one. Take out `{piece}`.",
-                        text(kept),
-                    )
+                    words = f"`{text(node)}` is off by one. Take out `{piece}`."
+                    yield "off_by_one", 2, words, text(kept)
                 else:
                     yield "extra_step", 2.1, f"`{piece}` does not belong. Take it out.", text(kept)
             if isinstance(left, ast.BinOp):
@@ -275,12 +217,8 @@ def removals(node: Any, run: Run) -> Iterator[Option]:
                     text(node).removeprefix(atom(left.left)).removeprefix(text(left.left)).strip()
                 )
                 if rest != text(node):
-                    yield (
-                        "extra_step",
-                        2.3,
-                        f"`{rest}` does not belong. Take it out.",
-                        text(left.left),
-                    )
+                    words = f"`{rest}` does not belong. Take it out."
+                    yield "extra_step", 2.3, words, text(left.left)
         case ast.UnaryOp(ast.USub(), operand):
             words = f"the minus sign before `{text(operand)}` does not belong. Take it out."
             yield "wrong_sign", 1.1, words, text(operand)
@@ -290,12 +228,8 @@ def removals(node: Any, run: Run) -> Iterator[Option]:
         case ast.Subscript(whole, ast.Slice(ast.expr() as lower, ast.expr(), None)):
             words = f"`{text(node)}` stops too early. Let it run to the end."
             yield "extra_step", 2.1, words, f"{atom(whole)}[{text(lower)}:]"
-            yield (
-                "extra_step",
-                2.1,
-                f"`{text(node)}` takes only a part. Use all of `{text(whole)}`.",
-                text(whole),
-            )
+            words = f"`{text(node)}` takes only a part. Use all of `{text(whole)}`."
+            yield "extra_step", 2.1, words, text(whole)
         case ast.ListComp(item, [ast.comprehension(target, items, [test])]):
             words = f"the test `{text(test)}` skips some items. Take it out."
             yield "extra_step", 2.1, words, f"[{text(item)} for {text(target)} in {text(items)}]"
@@ -312,9 +246,5 @@ def removals(node: Any, run: Run) -> Iterator[Option]:
                 yield "extra_step", 3, words, text(kept)
         case ast.BoolOp(_, [first, second]):
             for kept, lost in ((first, second), (second, first)):
-                yield (
-                    "extra_step",
-                    2.4,
-                    f"the test `{text(lost)}` does not belong. Take it out.",
-                    text(kept),
-                )
+                words = f"the test `{text(lost)}` does not belong. Take it out."
+                yield "extra_step", 2.4, words, text(kept)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from spiralkit.exercises.diagnosis.changes.formulas import SYMBOLS, atom, is_value, text, tokens
+from spiralkit.exercises.diagnosis.changes.expressions import SYMBOLS, atom, is_value, text, tokens
 from spiralkit.exercises.diagnosis.changes.translator import HOLE, Translator
 from spiralkit.exercises.diagnosis.program import Change
 from spiralkit.exercises.diagnosis.run import Run, assigned
@@ -68,23 +68,22 @@ def _steps(pieces: list[Any], translate: Translator) -> Iterator[Step]:
 
 def _missing_steps(own: list[Any], steps: list[Step], run: Run, solution: Run) -> Iterator[Change]:
     for inner, step, what in steps:
-        size = len(tokens(step))
+        size = tokens(step).total()
         if size > MOST_NEW_TOKENS or isinstance(inner, ast.Constant):
             continue
         # A step that the learner's code takes somewhere is seldom the missing one.
-        results = solution.prints(solution.program.parents[inner])
-        taken = results and results <= run.all_prints
+        results = solution.fingerprints(solution.program.parents[inner])
+        taken = results and results <= run.all_fingerprints
         for node in own:
             # Wrapping a call in the same call can hide its fault, and is never the step meant.
             if isinstance(node, ast.Call) and step.startswith(f"{text(node.func)}("):
                 continue
-            same_value = run.prints(node) & solution.prints(inner)
+            same_value = run.fingerprints(node) & solution.fingerprints(inner)
             if same_value or isinstance(run.program.parents[node], ast.stmt | ast.Tuple):
                 cost = (2.7 if same_value else 4.5) + size / 50 + 3 * bool(taken)
                 words = f"a step is missing after `{text(node)}`: {what}."
-                yield run.program.change(
-                    "missing_step", cost, words, node, step.replace(HOLE, atom(node))
-                )
+                new = step.replace(HOLE, atom(node))
+                yield run.program.change("missing_step", cost, words, node, new)
 
 
 def _missing_lines(
@@ -96,15 +95,10 @@ def _missing_lines(
     )
     for name in assigned(statement) if in_place else ():
         for inner, step, what in steps:
-            if run.prints((statement, name)) & solution.prints(inner):
+            if run.fingerprints((statement, name)) & solution.fingerprints(inner):
                 new = f"{run.program.source(statement)}\n{name} = {step.replace(HOLE, name)}"
-                yield run.program.change(
-                    "missing_step",
-                    2.8,
-                    f"`{name}` needs another step after this line: {what}.",
-                    statement,
-                    new,
-                )
+                words = f"`{name}` needs another step after this line: {what}."
+                yield run.program.change("missing_step", 2.8, words, statement, new)
 
 
 def _other_numbers_and_functions(node: Any, pieces: list[Any], run: Run) -> Iterator[Change]:
@@ -116,15 +110,14 @@ def _other_numbers_and_functions(node: Any, pieces: list[Any], run: Run) -> Iter
             case ast.Call(old, [argument, *_]), ast.Call(new, [_], []) if text(old) != text(new):
                 words = f"`{text(old)}` is the wrong function here. Use `{text(new)}`."
                 if isinstance(new, ast.Name) or text(new).startswith("np."):
-                    yield run.program.change(
-                        "wrong_function", 4, words, node, f"{text(new)}({text(argument)})"
-                    )
+                    call = f"{text(new)}({text(argument)})"
+                    yield run.program.change("wrong_function", 4, words, node, call)
 
 
 def _other_formulas(
     node: Any, written: dict[str, Any], run: Run, solution: Run
 ) -> Iterator[Change]:
-    program, prints, old = run.program, run.prints(node), Counter(tokens(text(node)))
+    program, given, old = run.program, run.fingerprints(node), tokens(text(node))
     if (
         isinstance(node, ast.Name)
         and isinstance(program.parents[node], ast.Return)
@@ -138,16 +131,16 @@ def _other_formulas(
         for name in inside.keys() & run.variables_set
         if len(program.reads(name, program.tree)) == inside[name]
     }
-    looks_right = prints and prints <= solution.all_prints and old.total() > 1
+    looks_right = given and given <= solution.all_fingerprints and old.total() > 1
     for formula, piece in written.items():
-        new = Counter(tokens(formula))
-        if not needed <= new.keys() or prints & solution.prints(piece) or formula == text(node):
+        new, wanted = tokens(formula), solution.fingerprints(piece)
+        if not needed <= new.keys() or given & wanted or formula == text(node):
             continue
         added, lost = (new - old).total(), (old - new).total()
         whole = isinstance(program.parents[node], ast.stmt) and not isinstance(node, ast.Constant)
         related = old & new or whole or added < 6
         if related and added <= MOST_NEW_TOKENS:
-            shapes = {each[0] for each in prints} & {each[0] for each in solution.prints(piece)}
+            shapes = {shape for shape, _ in given} & {shape for shape, _ in wanted}
             cost = (
                 5 + (added + lost) / 4 + new.total() / 50 + 2 * (not shapes) + 3 * bool(looks_right)
             )

@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from spiralkit.exercises.diagnosis import notebook
+from spiralkit.exercises.diagnosis import namespace
 from spiralkit.exercises.diagnosis.program import Change, Program
 from spiralkit.exercises.diagnosis.run import Run, assigned
 
@@ -18,7 +18,7 @@ def outside_names(program: Program) -> dict[str, list[ast.Name]]:
     found: dict[str, list[ast.Name]] = {}
     for node in program.nodes(ast.Name):
         if node.id in program.names:
-            outside = isinstance(program.names[node.id], notebook.DATA | notebook.RANDOM)
+            outside = isinstance(program.names[node.id], namespace.DATA | namespace.RANDOM)
         else:
             outside = not hasattr(builtins, node.id)
         if outside and node.id not in defined and node.id not in program.variables(node):
@@ -27,7 +27,7 @@ def outside_names(program: Program) -> dict[str, list[ast.Name]]:
 
 
 def name_changes(run: Run) -> Iterator[Change]:
-    yield from _outsiders(run.program)
+    yield from _outside_name_changes(run.program)
     yield from _shadowed_builtins(run.program)
     yield from _reused_names(run.program)
 
@@ -36,7 +36,7 @@ def _renamed(program: Program, nodes: list[ast.Name], new: str) -> list[tuple[in
     return [program.span(node, new) for node in nodes]
 
 
-def _outsiders(program: Program) -> Iterator[Change]:
+def _outside_name_changes(program: Program) -> Iterator[Change]:
     for old, nodes in outside_names(program).items():
         exists = old in program.names
         name = "global_variable" if exists else "undefined_name"
@@ -95,7 +95,7 @@ def _shadowed_builtins(program: Program) -> Iterator[Change]:
             if uses:
                 spans = _renamed(program, uses, f"my_{node.id}")
                 yield Change("shadowed_name", 0, words, uses[0], spans, certain=True)
-        elif isinstance(program.names.get(node.id), notebook.DATA):
+        elif isinstance(program.names.get(node.id), namespace.DATA):
             words = (
                 f"a variable `{node.id}` from an earlier cell {hides}. Rename it there, and run "
                 f"`del {node.id}`."

@@ -1,11 +1,12 @@
 """Gathering every change to a program, and putting the likeliest first."""
 
 import ast
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 from spiralkit.exercises.diagnosis.changes.calls import call_changes
-from spiralkit.exercises.diagnosis.changes.formulas import formula_changes, tokens
+from spiralkit.exercises.diagnosis.changes.expressions import tokens
+from spiralkit.exercises.diagnosis.changes.formulas import formula_changes
 from spiralkit.exercises.diagnosis.changes.from_solution import solution_changes
 from spiralkit.exercises.diagnosis.changes.names import name_changes
 from spiralkit.exercises.diagnosis.changes.statements import statement_changes
@@ -55,7 +56,7 @@ def _everywhere(changes: list[Change], program: Program) -> Iterator[Change]:
             continue  # Any table can be given a `.T`, so those places have nothing in common.
         if isinstance(change.at, ast.expr | ast.Assign | ast.AugAssign) and len(change.spans) == 1:
             start, end, text = change.spans[0]
-            old, new = Counter(tokens(program.text[start:end])), Counter(tokens(text))
+            old, new = tokens(program.text[start:end]), tokens(text)
             edit = (
                 change.name,
                 int(change.cost),

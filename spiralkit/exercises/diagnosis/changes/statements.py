@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from spiralkit.exercises.diagnosis.changes.formulas import SYMBOLS, atom, text
+from spiralkit.exercises.diagnosis.changes.expressions import SYMBOLS, atom, text
 from spiralkit.exercises.diagnosis.program import Change, Program
 from spiralkit.exercises.diagnosis.run import Run, assigned
 
@@ -23,7 +23,7 @@ def statement_changes(run: Run) -> Iterator[Change]:
         yield from _one_decision(statement, run)
     for loop in program.nodes(ast.For):
         yield from _unpacking(loop, run)
-    for _, block in program.blocks():
+    for block in program.blocks():
         yield from _indentation(block, program)
         yield from _order(block, program)
         yield from _removals(block, program)
@@ -90,13 +90,8 @@ def _results(node: Any, run: Run) -> Iterator[Change]:
         yield program.change("no_return", 0.5, words, node, f"return {text(call)}")
         if isinstance(call, ast.Compare) and isinstance(call.ops[0], ast.Eq):
             words = "`==` asks a question and changes nothing. To store a value, use `=`."
-            yield program.change(
-                "result_discarded",
-                0.5,
-                words,
-                node,
-                f"{text(call.left)} = {text(call.comparators[0])}",
-            )
+            new = f"{text(call.left)} = {text(call.comparators[0])}"
+            yield program.change("result_discarded", 0.5, words, node, new)
 
 
 def _one_decision(node: ast.stmt, run: Run) -> Iterator[Change]:
@@ -135,31 +130,24 @@ def _assignments(node: Any, program: Program) -> Iterator[Change]:
                     f"`={sign}` replaces `{text(target)}`. To change it by that much, write "
                     f"`{sign}=`."
                 )
-                yield program.change(
-                    "call_syntax", 0.7, words, node, f"{text(target)} {sign}= {rest}"
-                )
+                new = f"{text(target)} {sign}= {rest}"
+                yield program.change("call_syntax", 0.7, words, node, new)
             loop = program.around(node, LOOPS)
             earlier = [
                 each for each in program.nodes(ast.Assign) if loop and each.lineno < loop.lineno
             ]
             if any(set(assigned(each)) & set(assigned(node)) for each in earlier):
                 words = f"`=` replaces `{text(target)}` each time round. Add to it, with `+=`."
-                yield program.change(
-                    "not_accumulated",
-                    1,
-                    words,
-                    node,
-                    f"{text(target)} += {text(value)}",
-                )
+                new = f"{text(target)} += {text(value)}"
+                yield program.change("not_accumulated", 1, words, node, new)
             if isinstance(target, ast.Name):
                 for name in set(program.variables(node)) - {target.id}:
                     words = (
                         f"this is stored in `{target.id}`, but the lines after it use `{name}`. "
                         "Store it there."
                     )
-                    yield program.change(
-                        "wrong_variable", 3.6, words, node, f"{name} = {text(value)}"
-                    )
+                    new = f"{name} = {text(value)}"
+                    yield program.change("wrong_variable", 3.6, words, node, new)
             if (
                 isinstance(value, ast.BinOp)
                 and isinstance(value.left, ast.List)
@@ -181,85 +169,60 @@ def _assignments(node: Any, program: Program) -> Iterator[Change]:
                 f"`{symbol}=` writes into the array that `{old}` already is. Make a new one: "
                 f"`{old} = {old} {symbol} ...`."
             )
-            yield program.change(
-                "missing_copy", 1.2, words, node, f"{old} = {old} {symbol} {atom(value)}"
-            )
+            new = f"{old} = {old} {symbol} {atom(value)}"
+            yield program.change("missing_copy", 1.2, words, node, new)
             words = f"`{symbol}=` builds on the old `{old}`, which should be replaced. Use `=`."
             yield program.change("wrong_operator", 2, words, node, f"{old} = {text(value)}")
 
 
 def _indentation(block: list[Any], program: Program) -> Iterator[Change]:
-    for node, before, after in zip(block, [None, *block], [*block[1:], None]):
+    """Move a line out of a loop or an `if`, or into one."""
+    for place, node in enumerate(block):
         if not isinstance(node, LOOPS | ast.If) or node.orelse:
             continue
-        place = "the loop" if isinstance(node, LOOPS) else "the `if`"
-        header, lines = program.source(node).splitlines()[0], list(map(program.source, node.body))
-
-        def holding(inside: list[str], header: str = header) -> str:
-            return f"{header}\n" + indent("\n".join(inside) or "pass", "    ")
-
+        is_loop, lines = isinstance(node, LOOPS), list(map(program.source, node.body))
+        it, header = "the loop" if is_loop else "the `if`", program.source(node).splitlines()[0]
         for at, inner in enumerate(node.body):
-            rest = holding(lines[:at] + lines[at + 1 :])
-            if isinstance(inner, ast.Return) and isinstance(node, LOOPS):
-                words = (
-                    "`return` is inside the loop, so the loop stops on its first pass. Unindent it."
-                )
-                yield Change(
-                    "return_in_loop",
-                    0.3,
-                    words,
-                    inner,
-                    [program.span(node, f"{rest}\n{lines[at]}")],
-                )
+            rest = _under(header, lines[:at] + lines[at + 1 :])
+            below = [program.span(node, f"{rest}\n{lines[at]}")]
+            if is_loop and isinstance(inner, ast.Return):
+                words = "`return` is inside the loop, so the loop stops on its first pass."
+                yield Change("return_in_loop", 0.3, f"{words} Unindent it.", inner, below)
                 continue
-            words = f"this line is inside {place}. It belongs after it, so unindent it."
-            yield Change(
-                "misplaced_line", 1.5, words, inner, [program.span(node, f"{rest}\n{lines[at]}")]
-            )
-            words = (
-                f"this line is inside {place}, and should run just once. Move it before {place}."
-            )
-            yield Change(
-                "misplaced_line", 1.5, words, inner, [program.span(node, f"{lines[at]}\n{rest}")]
-            )
-        if after and not (isinstance(after, ast.Return) and isinstance(node, LOOPS)):
-            words = f"this line comes after {place}. It belongs inside, so indent it."
-            yield Change(
-                "misplaced_line",
-                1.7,
-                words,
-                after,
-                [program.span(node, holding([*lines, program.source(after)]), after)],
-            )
-        for earlier in block[: block.index(node)] if before and isinstance(node, LOOPS) else ():
-            words = (
-                "this line runs only once, but each pass needs it afresh. Move it inside the loop."
-            )
-            spans = [
-                program.span(earlier, ""),
-                program.span(node, holding([program.source(earlier), *lines])),
-            ]
-            yield Change("misplaced_line", 1.9, words, earlier, spans)
+            words = f"this line is inside {it}. It belongs after it, so unindent it."
+            yield Change("misplaced_line", 1.5, words, inner, below)
+            words = f"this line is inside {it}, and should run just once. Move it before {it}."
+            above = [program.span(node, f"{lines[at]}\n{rest}")]
+            yield Change("misplaced_line", 1.5, words, inner, above)
+        for after in block[place + 1 : place + 2]:
+            if not (is_loop and isinstance(after, ast.Return)):
+                words = f"this line comes after {it}. It belongs inside, so indent it."
+                new = _under(header, [*lines, program.source(after)])
+                yield Change("misplaced_line", 1.7, words, after, [program.span(node, new, after)])
+        for earlier in block[:place] if is_loop else ():
+            words = "this line runs only once, but each pass needs it afresh."
+            new = _under(header, [program.source(earlier), *lines])
+            spans = [program.span(earlier, ""), program.span(node, new)]
+            yield Change("misplaced_line", 1.9, f"{words} Move it inside the loop.", earlier, spans)
+
+
+def _under(header: str, lines: list[str]) -> str:
+    return f"{header}\n" + indent("\n".join(lines) or "pass", "    ")
 
 
 def _order(block: list[Any], program: Program) -> Iterator[Change]:
     """Move a line down past a later one that reads what it sets, or sets what it reads."""
     for first, second in combinations(block, 2):
-        tangled = any(
+        share_a_variable = any(
             program.reads(name, reader)
             for writer, reader in ((first, second), (second, first))
             for name in assigned(writer)
         )
-        if tangled and assigned(first):
+        if share_a_variable and assigned(first):
             words = f"this line runs too early. Move it below `{program.line(second)}`."
             moved = f"{program.source(second)}\n{program.source(first)}"
-            yield Change(
-                "misplaced_line",
-                2.3,
-                words,
-                first,
-                [program.span(first, ""), program.span(second, moved)],
-            )
+            spans = [program.span(first, ""), program.span(second, moved)]
+            yield Change("misplaced_line", 2.3, words, first, spans)
 
 
 def _removals(block: list[Any], program: Program) -> Iterator[Change]:
@@ -269,14 +232,12 @@ def _removals(block: list[Any], program: Program) -> Iterator[Change]:
                 words = (
                     "this test does not belong: the same formula serves either way. Take it out."
                 )
-                yield program.change(
-                    "extra_step", 3.2, words, node, "\n".join(map(program.source, kept))
-                )
+                new = "\n".join(map(program.source, kept))
+                yield program.change("extra_step", 3.2, words, node, new)
         elif isinstance(node, LOOPS):
             words = "these lines should run just once. Take the loop away."
-            yield program.change(
-                "extra_step", 2, words, node, "\n".join(map(program.source, node.body))
-            )
+            new = "\n".join(map(program.source, node.body))
+            yield program.change("extra_step", 2, words, node, new)
         elif isinstance(node, ast.Assign) and (
             names := [
                 each
@@ -290,6 +251,5 @@ def _removals(block: list[Any], program: Program) -> Iterator[Change]:
             words = "this cuts the loop short. Take it out, so that every pass is made in full."
             yield program.change("extra_step", 2, words, node, "")
         elif isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Assert):
-            yield program.change(
-                "extra_step", 2.2, "this line is a step too many. Take it out.", node, ""
-            )
+            words = "this line is a step too many. Take it out."
+            yield program.change("extra_step", 2.2, words, node, "")

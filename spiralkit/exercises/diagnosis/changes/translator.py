@@ -7,7 +7,7 @@ import ast
 from collections import Counter
 from typing import Any
 
-from spiralkit.exercises.diagnosis.changes.formulas import text
+from spiralkit.exercises.diagnosis.changes.expressions import text
 from spiralkit.exercises.diagnosis.run import Run, assigned
 
 HOLE = "HOLE"
@@ -32,7 +32,7 @@ class Translator:
         last_line = loop.end_lineno if loop else statement.lineno - 1
         earlier = program.nodes(ast.stmt, program.around(statement, ast.FunctionDef))
         self.known = {
-            name: run.variable_prints[name]
+            name: run.variable_fingerprints[name]
             for each in earlier
             for name in assigned(each)
             if each.lineno <= last_line
@@ -43,7 +43,7 @@ class Translator:
             for each in program.nodes(ast.Call | ast.Name, statement)
             if program.around(each) is statement
         ]
-        self.pieces = {text(each): run.prints(each) for each in own if run.prints(each)}
+        self.pieces = {text(each): run.fingerprints(each) for each in own if run.fingerprints(each)}
 
     def __call__(self, node: Any, hole: Any = None) -> str:
         """Translate an expression, with `HOLE` in the place of one part if that is given."""
@@ -59,8 +59,8 @@ class Translator:
         name = getattr(node, "id", "")
         if name in self.arguments and not self.times_set[name]:
             return ast.Name(self.arguments[name], ast.Load())
-        if (prints := self.solution.prints(node)) and not holds_hole:
-            holders = [each for each, held in (self.pieces | self.known).items() if prints <= held]
+        if (values := self.solution.fingerprints(node)) and not holds_hole:
+            holders = [each for each, held in (self.pieces | self.known).items() if values <= held]
             if holders:
                 return ast.parse(name if name in holders else holders[-1], mode="eval").body
         if name in self.formulas:

@@ -16,7 +16,7 @@ from spiralkit.exercises.worksheet import Exercise, Function
 MOST_PLACES = 10  # Rounding to more than this is lost among the computer's own rounding.
 
 
-def misconduct(trial: Trial) -> Result | None:
+def bad_behaviour(trial: Trial) -> Result | None:
     for look in (changes_input, ignores_rng, rounds):
         if (result := look(trial)) is not None:
             return result

@@ -8,12 +8,12 @@ from spiralkit.exercises.diagnosis.run import Run, fingerprint
 from spiralkit.exercises.worksheet import Exercise
 
 
-class Nearness:
+class Closeness:
     """Scores answers to one case, by the solution's values that they reach on the way."""
 
     def __init__(self, exercise: Exercise, expected: Answer, solution: Run | None) -> None:
         self.expected, self.tolerance = expected, exercise.tolerance
-        self.path = solution.all_prints if solution else set()
+        self.path = solution.all_fingerprints if solution else set()
         wrong = (answer(exercise, each.function, expected.case) for each in exercise.mistakes)
         self.listed = {outcome(each) for each in wrong if not each.call.error}
 
