@@ -13,10 +13,10 @@ from spiralkit.course.building.cells import from_source
 from spiralkit.course.building.pictures import draw_diagrams
 from spiralkit.course.folder import BESIDE_NOTEBOOKS
 from spiralkit.course.lessons import OUTLINE, VARIABLE, Lesson
-from spiralkit.course.own.checks import blaming
+from spiralkit.course.own.checks import errors_named_by
 from spiralkit.course.own.notebooks import unlink_others
 from spiralkit.course.own.sources import copy, files_of
-from spiralkit.course.own.staging import check_learners_copy, copy_for_learners, in_force
+from spiralkit.course.own.staging import check_learners_copy, copy_for_learners, using_course
 from spiralkit.exercises.catalogue import find
 from spiralkit.exercises.withheld import record
 
@@ -55,7 +55,7 @@ def _write_checks(lesson: Lesson, folder: Path) -> None:
     own = [file for file in files if lesson.folder in file.parents]
     copy_for_learners(own, root, folder / CHECKS, [lesson])
     (folder / CHECKS / OUTLINE).write_text("lessons: []\n", "utf-8")
-    with in_force(folder / CHECKS):
+    with using_course(folder / CHECKS):
         check_learners_copy()
     for file in files:
         if file.relative_to(root).parts[0] in BESIDE_NOTEBOOKS:
@@ -75,7 +75,7 @@ def _notebook(lesson: Lesson) -> Any:
     for cell in written:
         if name := cell.metadata.get("exercise"):
             next(written)  # Its check gives way to one that can fail.
-            with blaming(lesson.folder / "exercises.py"):
+            with errors_named_by(lesson.folder / "exercises.py"):
                 cells += _graded(name, lesson)
         else:
             cells.append(cell)

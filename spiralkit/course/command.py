@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     def add(
         action: Callable[[argparse.Namespace], int | None], course: bool = False
     ) -> argparse.ArgumentParser:
-        """With `course`, the action takes --course, and runs with that course in force."""
+        """With `course`, the action takes --course, and runs on that course."""
         name, summary = action.__name__.strip("_").replace("_", "-"), action.__doc__
         subparser = actions.add_parser(name, help=summary, description=summary)
         subparser.set_defaults(action=action, follow=None)
@@ -160,8 +160,9 @@ def _site(options: argparse.Namespace) -> None:
 def _report(options: argparse.Namespace) -> int:
     """Show how a class is getting on."""
     from spiralkit.course import report
+    from spiralkit.course.collecting import collect
 
-    learners, problems = report.gather(options.folders)
+    learners, problems = collect(options.folders)
     tables = report.tabulate(learners, problems)
     print("\n\n".join(map(report.as_text, tables)))
     if options.csv:
@@ -182,4 +183,4 @@ def _leave(options: argparse.Namespace) -> None:
     from spiralkit.course.launch import usual_folder
     from spiralkit.course.room.joining import leave
 
-    print(leave(folder.locate(options.folder) if options.folder else usual_folder()))
+    print(leave(usual_folder(options.folder)))

@@ -22,7 +22,7 @@ WIDGET_EXTENSIONS = {
     "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets",
     "anywidget": "anywidget",
 }
-ROOM = 1_000_000  # bytes: enough to save a lesson
+PROBE_BYTES = 1_000_000  # enough to save a lesson
 
 Check = Callable[[], Iterator[str]]
 
@@ -172,7 +172,7 @@ def _cannot_write(place: Path) -> OSError | None:
     probe = place / f".{uuid.uuid4().hex[:8]}.probe"
     try:
         with probe.open("wb") as file:
-            file.write(os.urandom(ROOM))
+            file.write(os.urandom(PROBE_BYTES))
             os.fsync(file.fileno())  # A network drive may not refuse until now.
     except OSError as error:
         return error

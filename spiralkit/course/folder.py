@@ -10,6 +10,7 @@ import itertools
 import json
 import os
 import re
+import shutil
 import time
 import uuid
 from pathlib import Path
@@ -35,6 +36,20 @@ def locate(named: str | Path | None = None) -> Path:
     return progress.enclosing(Path.cwd()) or progress.enclosing(served) or Path.cwd() / DEFAULT
 
 
+def check_is_learners(folder: Path) -> None:
+    if not (folder / progress.MANIFEST).exists():
+        raise ValueError(
+            f"{folder} is not a learner's folder. Run this in yours, or name it with --folder."
+        )
+
+
+def copy_beside_notebooks(source: Path, destination: Path) -> None:
+    """Copy whichever of a course's data and images folders are in `source`."""
+    for name in BESIDE_NOTEBOOKS:
+        if (source / name).is_dir():
+            shutil.copytree(source / name, destination / name)
+
+
 def course_files(notebooks: Path) -> dict[str, bytes]:
     """What a learner gets from `notebooks`, by its path in their folder."""
     beside = (path for name in BESIDE_NOTEBOOKS for path in notebooks.glob(f"{name}/**/*"))
@@ -44,7 +59,7 @@ def course_files(notebooks: Path) -> dict[str, bytes]:
 
 def prepare(folder: Path, notebooks: Path) -> list[str]:
     """Bring `folder` up to date without losing anything. Returns what to tell the learner."""
-    claim(folder, notebooks)
+    make_folder(folder, notebooks)
     manifest = _read_manifest(folder)
     files, copied = course_files(notebooks), 0
     news = _remove_left_out(folder, manifest, files)
@@ -120,10 +135,7 @@ def reset(folder: Path, notebooks: Path, lesson: str, wait: float = 0) -> str:
     if name is None:
         choices = ", ".join(stem for stem in stems if stems[stem] != stem)
         raise ValueError(f"There is no lesson {lesson!r}. Give a number or one of: {choices}.")
-    if not (folder / progress.MANIFEST).exists():
-        raise ValueError(
-            f"{folder} is not a learner's folder. Run this in yours, or name it with --folder."
-        )
+    check_is_learners(folder)
     time.sleep(wait)
     path = folder / name
     differs = path.exists() and path.read_bytes() != files[name]
@@ -150,7 +162,7 @@ def write_solutions(folder: Path, notebooks: Path, solved: dict[str, bytes]) -> 
         path = folder / name
         if path.exists() and _digests(path.read_bytes())["cells"] != _digests(content)["cells"]:
             raise ValueError(f"That would replace {path}. Name a new folder for the solutions.")
-    claim(folder, notebooks)
+    make_folder(folder, notebooks)
     for name, content in files.items():
         if not (folder / name).exists():
             _write(folder / name, content)
@@ -159,7 +171,7 @@ def write_solutions(folder: Path, notebooks: Path, solved: dict[str, bytes]) -> 
     _write_manifest(folder, {name: _digests(blanks[name]) for name in blanks})
 
 
-def claim(folder: Path, notebooks: Path) -> None:
+def make_folder(folder: Path, notebooks: Path) -> None:
     if folder.resolve() == notebooks.resolve():
         raise ValueError(f"{folder} holds the course's originals. Name another folder.")
     if folder.is_file():

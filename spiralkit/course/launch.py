@@ -28,7 +28,7 @@ def start(
     chosen, named = parser.load_config(), parser.extra_args
     if len(named) > 1:
         raise ValueError(f"Name one folder, not {named}. A name with spaces needs quotes.")
-    root = folder.locate(*named) if named else usual_folder()
+    root = usual_folder(*named)
     for line in prepare(root, course):
         print(line, flush=True)
     if join_line is not None:
@@ -46,8 +46,10 @@ def start(
     LabApp.launch_instance(options)
 
 
-def usual_folder() -> Path:
-    """The learner's folder that is here, or else the one that they used last, or a new one."""
+def usual_folder(named: str | None = None) -> Path:
+    """The folder named, or the learner's that is here, or their last one, or else a new one."""
+    if named:
+        return folder.locate(named)
     root, note = folder.locate(), Path(LAST_FOLDER).expanduser()
     with suppress(OSError):  # There is no note at first, and a home folder may be read-only.
         last = Path(os.fsdecode(note.read_bytes()))

@@ -112,6 +112,15 @@ class Lesson:
         sys.modules.setdefault(package, module_from_spec(spec))
         return import_module(f"{package}.{module}")
 
+    def text_of(self, name: str) -> str:
+        """The text of one of the folder's files, or "" if it has no such file."""
+        path = self.folder / name
+        return path.read_text("utf-8-sig") if path.exists() else ""
+
+    @property
+    def diagrams(self) -> dict[str, Any]:
+        return self.load("diagrams").DIAGRAMS if self.has("diagrams") else {}
+
     @property
     def exercises(self) -> tuple[str, ...]:
         return self._names("exercises")

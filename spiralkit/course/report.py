@@ -1,24 +1,18 @@
 """A class at a glance. It reads progress files only, so none of the learners' code is run."""
 
 import csv
-import glob
-import os
 import re
 import textwrap
 import time
-from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, groupby
 from pathlib import Path
 
-from spiralkit.course import folder, hand_in, progress, summary
-from spiralkit.course.hand_in import HandIn
+from spiralkit.course import summary
 from spiralkit.course.lessons import lessons
 from spiralkit.course.progress import Progress
-from spiralkit.course.room import store
 
 TOP = 10
-DEEPEST = 3  # how many folders down to look for hand-ins
 WORDS_WIDTH = 50
 # What a spreadsheet would turn into a formula, a number, a truth value or a date.
 NOT_TEXT = re.compile(
@@ -35,65 +29,6 @@ class Table:
     rows: list[list[str | int]]
     ranked: bool = False
     grouped_by: int | None = None  # Rows that agree in this many columns are shown together.
-
-
-def gather(patterns: list[str]) -> tuple[dict[str, Progress], dict[str, str]]:
-    """Each learner's progress, and what was wrong with any folder, both by the learner's name."""
-    # Windows leaves a * for the program to expand.
-    expanded = (
-        [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern)) or [pattern]  # noqa: PTH207
-        for pattern in patterns
-    )
-    found = (Path(os.path.abspath(at)) for some in expanded for at in some)  # noqa: PTH100
-    # /home/ana/my-spiralkit and /home/ana are the same learner, "ana".
-    paths = list(dict.fromkeys(at.parent if at.name == folder.DEFAULT else at for at in found))
-    handed_in = [each for path in paths for each in _find(path, DEEPEST)]
-    uses = Counter(each.name for each in handed_in)
-    learners, problems = {}, {}
-    for each in handed_in:
-        name = each.name if uses[each.name] == 1 else each.in_full
-        if each.work is None:
-            problems[name] = each.problem
-            continue
-        learners[name] = each.work
-        if skipped := each.work.unreadable:
-            problems[name] = f"Records left out, as damaged or in another format: {skipped}"
-    return learners, problems
-
-
-def _find(path: Path, depth: int) -> list[HandIn]:
-    """The work in a zip, a room or a learner's folder, or in a folder that holds some of those."""
-    try:
-        if path.is_file():
-            return hand_in.read(path)
-        if (path / store.SETTINGS).is_file():
-            members = sorted(store.read_members(path).values(), key=lambda each: each.name)
-            return [HandIn(str(path / each.name), each.name, each.progress) for each in members]
-        return [HandIn(str(path), hand_in.name_of(path) or path.name, _read(path))]
-    except OSError as error:
-        trouble = HandIn(str(path), path.name, problem=f"{error.strerror or error}: {path}")
-    # A learning platform gives each learner a folder, or puts all their zips side by side.
-    inside = sorted(path.glob("[!_.]*")) if depth and os.access(path, os.R_OK | os.X_OK) else []
-    wanted = (each for each in inside if each.is_dir() or each.suffix.lower() == ".zip")
-    found = [each for child in wanted for each in _find(child, depth - 1)]
-    return found if any(each.work or each.is_zip for each in found) else [trouble]
-
-
-def _read(path: Path) -> Progress:
-    """The work in `path` and in any my-spiralkit inside it, as in a home folder or an unpacked zip.
-
-    A learner may have a second my-spiralkit inside their own, and have worked in either.
-    """
-    nested = (path, path / folder.DEFAULT, path / folder.DEFAULT / folder.DEFAULT)
-    found = [place for place in nested if (place / progress.STATE).is_dir()]
-    if not found:
-        raise OSError(f"No {progress.STATE} folder inside" if path.is_dir() else "No such folder")
-    so_far = Progress()
-    for place in found:
-        # Listing it raises if it is closed to us, which must not pass for "not started".
-        list((place / progress.STATE).iterdir())
-        so_far.add_folder(place)
-    return so_far
 
 
 def tabulate(learners: dict[str, Progress], problems: dict[str, str]) -> list[Table]:

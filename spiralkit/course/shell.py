@@ -1,5 +1,6 @@
-"""Commands to print, spelt so that they can be pasted into a terminal as they stand."""
+"""What differs between shells: expanding a *, and spelling a command that can be pasted."""
 
+import glob
 import os
 import re
 import shlex
@@ -8,6 +9,15 @@ import sys
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
+
+
+def expand(patterns: list[str]) -> list[str]:
+    """Windows leaves a * for the program to expand. A pattern that matches nothing stays."""
+    paths = []
+    for pattern in patterns:
+        matches = [] if os.path.lexists(pattern) else sorted(glob.glob(pattern))  # noqa: PTH207
+        paths += matches or [pattern]
+    return paths
 
 
 def command(program: str, *arguments: str | Path) -> str:

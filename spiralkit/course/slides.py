@@ -55,9 +55,7 @@ def _cell(text: str, kind: str = "slide") -> Any:
 
 def _note(lesson: Lesson, label: str) -> list[str]:
     """The line of the lesson's instructor.md that has this label, if there is one."""
-    notes = lesson.folder / "instructor.md"
-    text = notes.read_text("utf-8-sig") if notes.exists() else ""
-    return re.findall(rf"^- \*\*{label}:\*\* (.*)", text, re.MULTILINE)
+    return re.findall(rf"^- \*\*{label}:\*\* (.*)", lesson.text_of("instructor.md"), re.MULTILINE)
 
 
 def _title(lesson: Lesson) -> Iterator[Any]:

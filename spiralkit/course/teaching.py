@@ -36,7 +36,7 @@ def add_actions(add: Callable[..., argparse.ArgumentParser], usual: str) -> None
 
 
 def following(named: str | None, for_learners: bool = False) -> AbstractContextManager[object]:
-    """Put the course at the path `named` in force, if there is one."""
+    """Use the course at the path `named`, if there is one."""
     if named is None:
         return nullcontext()
     from spiralkit.course.own.staging import staged
@@ -49,7 +49,7 @@ def _hand_in(options: argparse.Namespace) -> None:
     from spiralkit.course import hand_in
     from spiralkit.course.launch import usual_folder
 
-    root = folder.locate(options.folder) if options.folder else usual_folder()
+    root = usual_folder(options.folder)
     name = options.name or (input("Your name: ") if sys.stdin.isatty() else "")
     print(hand_in.write(root, name, options.to))
 
@@ -57,9 +57,9 @@ def _hand_in(options: argparse.Namespace) -> None:
 def _verify(options: argparse.Namespace) -> int:
     """Run notebooks through nbval, and fail if a cell or a written answer does."""
     from spiralkit.course.lessons import current
-    from spiralkit.course.verify import sort_out, verify_course, verify_file
+    from spiralkit.course.verify import notebooks_and_courses, verify_course, verify_file
 
-    notebooks, courses = sort_out(options.paths)
+    notebooks, courses = notebooks_and_courses(options.paths)
     courses += [options.course] * (options.course is not None)
     if len(courses) > 1 or not (courses or notebooks):
         raise ValueError("Name some notebooks, or one course, or both.")

@@ -1,6 +1,5 @@
 """`spiralkit verify`: notebooks go through nbval, and their written answers through the checker."""
 
-import glob
 import json
 import os
 import re
@@ -19,6 +18,7 @@ import nbformat
 from nbconvert.filters import strip_ansi
 from nbformat.v4 import new_code_cell
 
+from spiralkit.course import shell
 from spiralkit.course.lessons import OUTLINE, Course, Lesson, everything
 from spiralkit.course.solutions import solved
 from spiralkit.exercises.catalogue import find
@@ -48,17 +48,15 @@ class Outcome:
         return "\n".join([heading, *(indent(fault, "    ") for fault in self.faults)])
 
 
-def sort_out(patterns: list[str]) -> tuple[list[Path], list[str]]:
+def notebooks_and_courses(patterns: list[str]) -> tuple[list[Path], list[str]]:
     """The notebooks and the courses that are named. Any other folder stands for its notebooks."""
     notebooks, courses = [], []
-    for pattern in patterns:  # Windows leaves a * for the program to expand.
-        matches = [] if os.path.lexists(pattern) else sorted(glob.glob(pattern))  # noqa: PTH207
-        for path in map(Path, matches or [pattern]):
-            inside = [] if (path / OUTLINE).exists() else sorted(path.glob("*.ipynb"))
-            if not inside and (path.is_dir() or path.suffix.lower() == ".zip"):
-                courses.append(str(path))
-            else:
-                notebooks += inside or [path]
+    for path in map(Path, shell.expand(patterns)):
+        inside = [] if (path / OUTLINE).exists() else sorted(path.glob("*.ipynb"))
+        if not inside and (path.is_dir() or path.suffix.lower() == ".zip"):
+            courses.append(str(path))
+        else:
+            notebooks += inside or [path]
     return notebooks, courses
 
 

@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from spiralkit.course import progress, report
+from spiralkit.course import progress
+from spiralkit.course.collecting import collect
 from spiralkit.course.command import main
 from spiralkit.course.course_map import course_map
 
@@ -105,7 +106,7 @@ def test_names_stay_text(learner, tmp_path, capsys):
 
 def test_namesakes_are_both_counted_and_a_repeat_is_not(learner):
     first, second = learner("monday/ana"), learner("friday/ana")
-    learners, problems = report.gather([str(first), str(second), str(first), str(first.parent)])
+    learners, problems = collect([str(first), str(second), str(first), str(first.parent)])
     assert (len(learners), problems) == (2, {})
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from spiralkit.course import hand_in, progress, report
+from spiralkit.course import collecting, progress
+from spiralkit.course.collecting import collect
 from spiralkit.course.command import main
 
 
@@ -28,7 +29,7 @@ def hand(name, exercise, to):
 
 
 def passed(*patterns):
-    learners, problems = report.gather(list(patterns))
+    learners, problems = collect(list(patterns))
     return {name: [each for _, each in work.passed] for name, work in learners.items()}, problems
 
 
@@ -74,5 +75,5 @@ def test_a_zip_past_the_limits_is_refused(monkeypatch):
         with zipfile.ZipFile(f"{level + 1}.zip", "w") as archive:
             archive.write(f"{level}.zip")
     assert passed("2.zip")[0] == {"Bo": ["relu"]} and "zips deep" in str(passed("3.zip")[1])
-    monkeypatch.setattr(hand_in, "MOST_BYTES", 10)
+    monkeypatch.setattr(collecting, "MOST_BYTES", 10)
     assert "holds more than" in str(passed("0.zip")[1])

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from spiralkit.course import progress, report
+from spiralkit.course.collecting import collect
 from spiralkit.exercises.catalogue import worksheet
 from spiralkit.exercises.diagnosis.general import GENERAL
 
@@ -24,7 +25,7 @@ def learner(tmp_path, work_in):
 
 
 def tables(parent):
-    return {table.name: table for table in report.tabulate(*report.gather([f"{parent}/*"]))}
+    return {table.name: table for table in report.tabulate(*collect([f"{parent}/*"]))}
 
 
 def test_quiz_choices_are_counted_by_question(learner, tmp_path):

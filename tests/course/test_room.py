@@ -16,6 +16,7 @@ import pytest
 from tornado.netutil import bind_sockets
 
 from spiralkit.course import progress, report
+from spiralkit.course.collecting import collect
 from spiralkit.course.command import main
 from spiralkit.course.lessons import lessons
 from spiralkit.course.room import hosting, joining, membership, sender, store, view
@@ -358,7 +359,7 @@ def test_durations():
 
 def test_the_report_reads_a_rooms_folder(hosted):
     member(hosted.line, "Ana").send([stored("mistake", 1, "sigmoid", "sign_flipped")])
-    [row] = report.tabulate(*report.gather([str(hosted.folder)]))[0].rows
+    [row] = report.tabulate(*collect([str(hosted.folder)]))[0].rows
     assert (row[0], row[-1]) == ("Ana", "sigmoid")
 
 

@@ -11,9 +11,7 @@ ENTRY = re.compile(r"[-*] +\*\*(.+?)(?::\*\*|\*\*:) +(.+)")
 
 def terms(lesson: Lesson) -> list[tuple[str, str]]:
     """Each term that the lesson explains, with its definition."""
-    source = lesson.folder / "glossary.md"
-    text = source.read_text("utf-8-sig") if source.exists() else ""
-    found = []
+    source, text, found = lesson.folder / "glossary.md", lesson.text_of("glossary.md"), []
     for item in filter(str.strip, re.split(r"^(?=[-*] )", text, flags=re.MULTILINE)):
         line = " ".join(item.split())
         if not (entry := ENTRY.fullmatch(line)):

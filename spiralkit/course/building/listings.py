@@ -28,10 +28,9 @@ def _row(lesson: Lesson) -> str:
 def notes(course: list[Lesson]) -> str:
     """Each lesson's instructor.md, under its heading."""
     return "\n\n".join(
-        f"### [{lesson.heading}](../notebooks/{lesson.path.name})\n\n"
-        + (lesson.folder / "instructor.md").read_text("utf-8-sig").strip()
+        f"### [{lesson.heading}](../notebooks/{lesson.path.name})\n\n{text}"
         for lesson in course
-        if (lesson.folder / "instructor.md").exists()
+        if (text := lesson.text_of("instructor.md").strip())
     )
 
 

@@ -22,15 +22,14 @@ DIAGRAM_RATIO = 2  # Diagrams are mostly lettering, and small enough to store at
 
 def draw_diagrams(notebook: Any, lesson: Lesson) -> None:
     """Replace each `![words](diagram:name)` with that figure from the lesson's diagrams.py."""
-    diagrams = lesson.load("diagrams").DIAGRAMS if lesson.has("diagrams") else {}
 
     def draw(match: re.Match[str]) -> str:
         description, name = match.groups()
-        if name not in diagrams:
+        if name not in lesson.diagrams:
             raise ValueError(f"{lesson.folder / 'diagrams.py'} has no {name!r} in its DIAGRAMS.")
         png = BytesIO()
         with LIGHT.settings(), matplotlib.rc_context({"text.parse_math": True}):
-            figure = diagrams[name]()
+            figure = lesson.diagrams[name]()
             figure.savefig(png, format="png", dpi=DPI * DIAGRAM_RATIO)
         return image_tag(png.getvalue(), description, figure.get_figwidth() * DPI)
 

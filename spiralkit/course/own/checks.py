@@ -28,18 +28,18 @@ def check_course(course: Course) -> None:
         terms(lesson)
     owners: dict[str, Lesson] = {}
     for lesson in sorted(course.lessons, key=lambda lesson: not lesson.bundled):
-        with blaming(lesson.folder / "exercises.py"):
+        with errors_named_by(lesson.folder / "exercises.py"):
             for name in lesson.exercises:
                 if (owner := owners.setdefault(name, lesson)) is not lesson:
                     raise ValueError(f"lesson {owner.number} has an exercise called `{name}` too.")
     labs = {"playground", *(lab for lesson in course.lessons + available() for lab in lesson.labs)}
     for lesson in own:
-        with blaming(lesson.folder / "lesson.md"):
+        with errors_named_by(lesson.folder / "lesson.md"):
             _check_text(lesson, labs)
 
 
 @contextmanager
-def blaming(file: Path) -> Iterator[None]:
+def errors_named_by(file: Path) -> Iterator[None]:
     """Turn whatever goes wrong into a message with the file, and the line if there is one."""
     try:
         yield
@@ -57,29 +57,29 @@ def blaming(file: Path) -> Iterator[None]:
 
 def _check_python(lesson: Lesson) -> None:
     if lesson.has("exercises"):
-        with blaming(lesson.folder / "exercises.py"):
+        with errors_named_by(lesson.folder / "exercises.py"):
             _check_sheet(lesson, getattr(lesson.load("exercises"), "sheet", None))
     if lesson.has("diagrams"):
-        with blaming(lesson.folder / "diagrams.py"):
+        with errors_named_by(lesson.folder / "diagrams.py"):
             if not isinstance(getattr(lesson.load("diagrams"), "DIAGRAMS", None), dict):
                 raise ValueError("it must have a dictionary called DIAGRAMS.")
     if lesson.has("review"):
-        with blaming(lesson.folder / "review.py"):
+        with errors_named_by(lesson.folder / "review.py"):
             _check_review(getattr(lesson.load("review"), "PROBLEMS", None), lesson)
     for lab in lesson.labs:
-        with blaming(lesson.folder / f"{lab}.py"):
+        with errors_named_by(lesson.folder / f"{lab}.py"):
             if not callable(getattr(lesson.load(lab), lab, None)):
                 raise ValueError(
                     f"a lab's file must define `{lab}`. If this is no lab, call it _{lab}.py."
                 )
 
 
-def _check_review(setters: object, lesson: Lesson) -> None:
-    if not isinstance(setters, list) or not all(map(callable, setters)):
+def _check_review(makers: object, lesson: Lesson) -> None:
+    if not isinstance(makers, list) or not all(map(callable, makers)):
         raise ValueError("it must have a list of functions called PROBLEMS.")
-    for setter in setters:
+    for maker in makers:
         for seed in range(50):  # Some faults, such as a division by 0, need particular numbers.
-            pose(lesson.number, setter, Random(seed))
+            pose(lesson.number, maker, Random(seed))
 
 
 def _check_sheet(lesson: Lesson, sheet: object) -> None:
@@ -145,7 +145,6 @@ def _check_text(lesson: Lesson, labs: set[str]) -> None:
     for lab in re.findall(r"\bsk\.labs\.(\w+)\(", code):
         if lab not in labs:
             raise ValueError(f"there is no lab called `{lab}`.")
-    drawn = lesson.load("diagrams").DIAGRAMS if lesson.has("diagrams") else {}
     for _, name in DIAGRAM.findall(lesson.text):
-        if name not in drawn:
+        if name not in lesson.diagrams:
             raise ValueError(f"it shows the diagram `{name}`, which is not in its diagrams.py.")

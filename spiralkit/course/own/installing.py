@@ -52,7 +52,7 @@ def install(source: Path, learner: Path) -> str:
     place = learner / INSTALLED
     new, old = place.with_suffix(".new"), place.with_suffix(".old")
     with staged(source, for_learners=True) as copy:
-        folder.claim(learner, copy)
+        folder.make_folder(learner, copy)
         progress.state_folder(learner)
         for leftover in (new, old):
             shutil.rmtree(leftover, ignore_errors=True)

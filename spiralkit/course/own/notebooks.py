@@ -1,7 +1,6 @@
 """A course's notebooks. Ours keep their outputs, and the instructor's are made without running."""
 
 import re
-import shutil
 from collections.abc import Collection
 from typing import Any
 
@@ -10,9 +9,9 @@ import nbformat
 from spiralkit.course.building.cells import ABOUT_THE_COURSE, footer, from_source
 from spiralkit.course.building.pictures import draw_diagrams
 from spiralkit.course.course_map import newcomers_map
-from spiralkit.course.folder import BESIDE_NOTEBOOKS
+from spiralkit.course.folder import copy_beside_notebooks
 from spiralkit.course.lessons import NOTEBOOKS, Course, Lesson
-from spiralkit.course.own.checks import blaming
+from spiralkit.course.own.checks import errors_named_by
 
 LINK = re.compile(r"\[([^\[\]]*)\]\(([\w-]+\.ipynb)(#[^)]*)?\)")
 
@@ -22,9 +21,7 @@ def write_notebooks(course: Course) -> None:
     for lesson in course.lessons:
         text = nbformat.writes(notebook_of(lesson, course.lessons))
         lesson.path.write_text(f"{text}\n", "utf-8", newline="\n")
-    for name in BESIDE_NOTEBOOKS:
-        if (folder := course.notebooks.with_name(name)).is_dir():
-            shutil.copytree(folder, course.notebooks / name)
+    copy_beside_notebooks(course.notebooks.parent, course.notebooks)
 
 
 def notebook_of(lesson: Lesson, course: list[Lesson]) -> Any:
@@ -36,7 +33,7 @@ def notebook_of(lesson: Lesson, course: list[Lesson]) -> Any:
         notebook.cells[-1].source = above + gap + footer(lesson, course)
     else:
         notebook = from_source(lesson, course)
-        with blaming(lesson.folder / "diagrams.py"):
+        with errors_named_by(lesson.folder / "diagrams.py"):
             draw_diagrams(notebook, lesson)
     unlink_others(notebook, {each.path.name for each in course})
     for cell in notebook.cells:

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from spiralkit.course.archives import write_zip
 from spiralkit.course.lessons import OUTLINE, VARIABLE, Lesson, current
-from spiralkit.course.own.checks import blaming, check_course
+from spiralkit.course.own.checks import check_course, errors_named_by
 from spiralkit.course.own.notebooks import write_notebooks
 from spiralkit.course.own.sources import copy, fetch, files_of
 from spiralkit.exercises.withheld import without_solutions
@@ -19,7 +19,7 @@ EXAMPLE = Path(__file__).with_name("example")
 
 
 @contextmanager
-def in_force(folder: Path) -> Iterator[None]:
+def using_course(folder: Path) -> Iterator[None]:
     """Follow the course in `folder`, in this process and in any that it starts."""
     before = os.environ.get(VARIABLE)
     os.environ[VARIABLE] = str(folder)
@@ -33,17 +33,17 @@ def in_force(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def staged(source: Path, for_learners: bool = False) -> Iterator[Path]:
-    """Put a copy of the course at `source` in force, with its notebooks, and yield its folder."""
+    """Use a copy of the course at `source`, with its notebooks, and yield its folder."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         whole = Path(scratch).resolve() / "whole"
         folder = whole.with_name("learners") if for_learners else whole
         try:
             fetch(source, whole)
-            with in_force(whole):
+            with using_course(whole):
                 check_course(current())
                 if for_learners:
                     copy_for_learners(list(files_of(whole)), whole, folder, current().homework)
-            with in_force(folder):
+            with using_course(folder):
                 if for_learners:
                     check_learners_copy()
                 write_notebooks(current())
@@ -62,7 +62,7 @@ def copy_for_learners(
         if lesson and file == lesson.folder / "exercises.py":
             destination = folder / file.relative_to(root)
             destination.parent.mkdir(parents=True, exist_ok=True)
-            with blaming(file):
+            with errors_named_by(file):
                 names = vars(lesson.load("exercises"))
                 destination.write_text(without_solutions(names), "utf-8")
         elif file in _needed(lesson) if lesson else file.name != "instructor.md":

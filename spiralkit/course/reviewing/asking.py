@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import ipywidgets
 
+from spiralkit.arguments import whole
 from spiralkit.course import progress
 from spiralkit.course.lessons import Lesson, lessons
 from spiralkit.course.reviewing.choosing import LENGTH, choose
@@ -96,8 +97,7 @@ class NothingToReview:
 
 def review(questions: int = LENGTH) -> Review | NothingToReview:
     """Ask a few questions from the lessons that you have finished, with new numbers each time."""
-    if not isinstance(questions, int) or questions < 1:
-        raise ValueError(f"Give the number of questions, 1 or more, and not {questions!r}.")
+    questions = whole(questions, "The number of questions")
     so_far = progress.read()
     rows = standings(lessons(), so_far)
     finished = [row.lesson for row in rows if row.done]

@@ -35,8 +35,8 @@ def choose(
 
 def _questions(lesson: Lesson, rng: Random) -> dict[str, Callable[[], Question]]:
     """By name, a way to get each of a lesson's review questions, or else each of its quiz's."""
-    if setters := lesson.load("review").PROBLEMS if lesson.has("review") else ():
-        return {each.__name__: partial(pose, lesson.number, each, rng) for each in setters}
+    if makers := lesson.load("review").PROBLEMS if lesson.has("review") else ():
+        return {each.__name__: partial(pose, lesson.number, each, rng) for each in makers}
     quiz = worksheet(lesson.number).questions if lesson.questions else []
     return {each.name: partial(replace, each) for each in quiz}
 

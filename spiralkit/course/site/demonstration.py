@@ -32,9 +32,8 @@ def demonstrate(lab: Lab) -> list[Frame]:
     """Return the lab as it opens, and after each move that changes what it shows."""
     with np.errstate(all="ignore"):
         frames = [_frame(lab, "As it opens", SLOW)]
-        for control in lab.controls:
-            if isinstance(control, Play):
-                return frames + list(_play(lab))
+        if any(isinstance(control, Play) for control in lab.controls):
+            return frames + list(_play(lab))
         buttons = [control for control in lab.controls if isinstance(control, Button)]
         for button in sorted(buttons, key=lambda each: not each.main):
             presses = _changes(frames[-1], _press(lab, button))

@@ -15,7 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from spiralkit.course.build import run
 from spiralkit.course.building.cells import FOLD, GUARDED_IMPORT
 from spiralkit.course.course_map import newcomers_map
-from spiralkit.course.folder import BESIDE_NOTEBOOKS
+from spiralkit.course.folder import copy_beside_notebooks
 from spiralkit.course.lessons import Lesson
 from spiralkit.course.progress import Progress
 from spiralkit.course.reviewing.choosing import LENGTH, choose
@@ -61,9 +61,7 @@ def _recorded_outputs(lesson: Lesson, folder: Path) -> dict[str, Any]:
     )
     notebook.cells.insert(0, new_code_cell(start))
     with TemporaryDirectory() as scratch:  # A lesson may write files.
-        for name in BESIDE_NOTEBOOKS:
-            if lesson.path.with_name(name).is_dir():
-                shutil.copytree(lesson.path.with_name(name), Path(scratch, name))
+        copy_beside_notebooks(lesson.path.parent, Path(scratch))
         run(notebook, Path(scratch), lesson.path.name)
     recorded = {}
     for cell in notebook.cells:

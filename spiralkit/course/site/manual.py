@@ -37,12 +37,11 @@ def manual_pages(course: list[Lesson], repository: str) -> dict[str, str]:
     welcome = f'<a href="notebooks/{course[0].path.stem}.html"><b>Start reading</b></a>. '
     welcome += "Here each lab is a recording. To work the labs yourself, set up the course as below"
     welcome += f', from <a href="{escape(repository)}">its repository</a>.' if repository else "."
-    front = [heading, introduction, f'<p class="sk-offer">{welcome}</p>', rest]
+    offer = f'<p class="sk-offer">{welcome}</p>'
     if chosen():  # The README describes the standard course.
-        offer = f'<p class="sk-offer">{welcome}</p>'
         front = [f"# {current().title}", offer, listings.table(course), SET_UP]
         return {"index.md": "\n\n".join(front), "install.md": readme} | texts
-    return {"index.md": "\n\n".join(front)} | texts
+    return {"index.md": "\n\n".join([heading, introduction, offer, rest])} | texts
 
 
 def contents(course: list[Lesson], manual: Collection[str]) -> str:

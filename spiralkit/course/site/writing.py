@@ -9,7 +9,7 @@ import nbformat
 from sphinx.cmd.build import build_main
 
 from spiralkit.course.build import build, workers
-from spiralkit.course.folder import BESIDE_NOTEBOOKS
+from spiralkit.course.folder import copy_beside_notebooks
 from spiralkit.course.lessons import Lesson
 from spiralkit.course.site.lesson_page import RECORDINGS, lesson_page
 from spiralkit.course.site.manual import contents, manual_pages, relink
@@ -46,10 +46,8 @@ def _write_sources(source: Path, html: Path, course: list[Lesson], repository: s
     for name, text in manual.items():
         navigation = contents(course, manual) if name == "index.md" else ""
         (source / name).write_text(relink(text, name, pages, source) + navigation, "utf-8")
-    for name in BESIDE_NOTEBOOKS:
-        if (beside := course[0].path.with_name(name)).is_dir():
-            for place in (source, html):
-                shutil.copytree(beside, place / "notebooks" / name)
+    for place in (source, html):
+        copy_beside_notebooks(course[0].path.parent, place / "notebooks")
     built = []
     for name, lesson in zip(names, course):
         if not lesson.path.exists():
