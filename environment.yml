@@ -15,7 +15,7 @@ dependencies:
   - pandas>=2.2
   - pillow>=10.4
   - psutil>=5.9
-  - pytest-xdist
+  - pytest-xdist>=3.8
   - pyyaml>=6
   - tqdm>=4.66
   - pip

@@ -2,12 +2,20 @@ import gc
 import os
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 # Set before NumPy loads, and inherited by every kernel that the tests start.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", SPIRALKIT_PROGRESS="off")
+
+# Containers often switch bytecode off. Each kernel and server would then compile all that it
+# imports, so keep theirs in pytest's own cache, away from the sources.
+if os.environ.pop("PYTHONDONTWRITEBYTECODE", ""):
+    bytecode = str(Path(__file__).parents[1] / ".pytest_cache/bytecode")
+    os.environ["PYTHONPYCACHEPREFIX"] = sys.pycache_prefix = bytecode
+    sys.dont_write_bytecode = False
 
 # For a longer search: pytest tests/labs --hypothesis-profile thorough
 SEEDED = settings(derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)

@@ -1,12 +1,12 @@
-"""The notebooks as documents, and nbval's second pass. Its first collects notebooks/ itself."""
+"""The notebooks as documents, and their solved copies. nbval runs notebooks/ itself."""
 
 import re
-import subprocess
 import sys
 
 import nbformat
 import pytest
 
+from spiralkit.course.build import run
 from spiralkit.course.building.cells import DIAGRAM, from_source
 from spiralkit.course.building.pictures import PNG
 from spiralkit.course.building.staleness import is_stale
@@ -89,8 +89,4 @@ def test_the_solved_copy_passes_every_check_with_no_warning(lesson, tmp_path):
             cell.source = re.sub(r"^sk\.check\((\w+)\)", r"assert sk.check(\1).passed", cell.source)
     strict = "import warnings; warnings.simplefilter('error')"
     notebook.cells.insert(0, nbformat.v4.new_code_cell(strict))
-    nbformat.write(notebook, tmp_path / lesson.path.name)
-    command = [sys.executable, "-m", "pytest", "--nbval-lax", "--nbval-current-env", "-q"]
-    command += ["--disable-plugin-autoload", "-p", "nbval.plugin", "--nbval-cell-timeout=120"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
-    assert run.returncode == 0, run.stdout
+    run(notebook, tmp_path, lesson.path.name)  # It raises if any cell does.
