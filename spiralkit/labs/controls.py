@@ -10,6 +10,8 @@ from spiralkit.labs.model import Model
 Act = Callable[[Callable[[], Any]], None]
 Options = Mapping[str, Any] | Sequence[Any]
 BRIEF_FRAMES = 12  # Work that ends sooner than this is over before anyone could pause it.
+# screen.js passes on the drags of version 8's sliders. Version 7's are left to send their own.
+CONTINUOUS = ipywidgets.__version__.startswith("7.")
 
 
 class Dial:
@@ -17,10 +19,12 @@ class Dial:
 
     widget: ipywidgets.Widget
     trait = "value"
+    slides = False
 
     def __init__(self, name: str, label: str) -> None:
         self.name, self.label = name, label
         self.following = False
+        self.dragged: tuple[Any, ...] = ()  # the value under a handle that has not been let go
 
     def make(self, value: Any) -> ipywidgets.Widget:
         raise NotImplementedError
@@ -31,6 +35,17 @@ class Dial:
     def show(self, value: Any) -> None:
         self.widget.value = value
 
+    def at(self, position: float) -> Any:
+        """The value at a place along a slider's track."""
+        raise NotImplementedError
+
+    def slide(self, model: Model, position: float) -> None:
+        """Follow a drag. The widget hears of it only when the handle is let go."""
+        value = self.at(position)
+        self.dragged = (value,)
+        if value != model.get(self.name):
+            model.set(self.name, value)
+
     def differs(self, held: Any) -> bool:
         """Does the widget show something other than this value?"""
         return self.read() != held
@@ -39,17 +54,23 @@ class Dial:
         """Make the widget. `act` runs a change to the model, and then redraws."""
 
         def moved(_: Any) -> None:
+            self.dragged = ()
             if not self.following and self.differs(model.get(self.name)):
                 value = self.read()
                 act(lambda: model.set(self.name, value))
 
         self.widget = self.make(model.get(self.name))
         self.widget.observe(moved, self.trait)
+        if self.slides:
+            self.widget.continuous_update = CONTINUOUS
         return self.widget
 
     def follow(self, model: Model) -> None:
         """Catch up, if a preset or a button has changed the model."""
         value = model.get(self.name)
+        if self.dragged == (value,):  # To move the handle now would pull it from under the pointer.
+            return
+        self.dragged = ()
         if self.differs(value):
             self.following = True
             try:
@@ -60,6 +81,8 @@ class Dial:
 
 class Slider(Dial):
     """Any number in a range. It is a whole number if `step` is."""
+
+    slides = True
 
     def __init__(self, name: str, label: str, low: float, high: float, step: float = 1) -> None:
         super().__init__(name, label)
@@ -73,6 +96,9 @@ class Slider(Dial):
         self.reach(value)
         self.widget.min, self.widget.max = self.range["min"], self.range["max"]
         self.widget.value = value
+
+    def at(self, position: float) -> Any:
+        return round(position) if isinstance(self.range["step"], int) else round(float(position), 9)
 
     def differs(self, held: Any) -> bool:
         # A browser answers a slider that code has moved by sending back nearly the same value.
@@ -121,7 +147,10 @@ class Menu(Dial):
         return self.kind(options=self.labels, index=index, description=self.label)
 
     def read(self) -> Any:
-        return self.values[self.widget.index]
+        return self.at(self.widget.index)
+
+    def at(self, position: float) -> Any:
+        return self.values[round(position)]
 
     def show(self, value: Any) -> None:
         index = self.index(value)
@@ -134,6 +163,7 @@ class Steps(Menu):
     """A slider that stops only at the given choices."""
 
     kind = ipywidgets.SelectionSlider
+    slides = True
 
 
 class Switch(Dial):

@@ -1,7 +1,7 @@
 """A lab: a model, its picture and its controls, kept in step.
 
 There is no thread and no loop. Each event from the browser makes one bounded change to the model
-and gets one frame in reply, so a lab that nobody is watching does nothing at all.
+and gets one reply, so a lab that nobody is watching does nothing at all.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -13,15 +13,20 @@ from PIL import Image, ImageDraw, ImageFont
 
 from spiralkit.course import progress
 from spiralkit.labs.cell import box, close_all, close_on_rerun, live_view, styled
-from spiralkit.labs.controls import Button, Control
+from spiralkit.labs.clock import work_clock
+from spiralkit.labs.controls import Button, Control, Dial
 from spiralkit.labs.model import Model, Pointer
+from spiralkit.labs.patches import Patcher
 from spiralkit.labs.screen import Screen
-from spiralkit.plots.picture import LOCK, Layout, Picture, encode
+from spiralkit.plots.picture import LOCK, Layout, Picture
 from spiralkit.plots.still import RATIO, Still
 from spiralkit.plots.style import DARK, LIGHT
 
 NARROWEST, WIDEST, TALLEST = 320, 1600, 900  # in page pixels, before any zoom
 MOST_RATIO = 4  # enough for a lab that fills a 4K screen
+MOST_FRAMES, REPLY_SECONDS, REPLY_BYTES = 3, 0.012, 36_000  # Pause may have to wait for a reply.
+
+Frame = tuple[dict[str, Any], bytes]  # what the screen is told about a patch, and the patch
 
 
 class Lab:
@@ -41,6 +46,7 @@ class Lab:
         self.picture = panels if isinstance(panels, Picture) else Picture(panels, height)
         self.width, self.theme = 820, LIGHT
         self.zoom = self.ratio = 1.0  # real pixels to one of the picture's: in motion, and at rest
+        self.patcher = Patcher()
         self.trouble, self.goal_met = "", False
         self.goal_holds = False  # for the numbers on show, and not just at some time
         self.unsaved = ""  # why the goal that was met has not reached the disk yet
@@ -49,6 +55,7 @@ class Lab:
         folds = folds or {}
         self.controls = [*controls, *(control for fold in folds.values() for control in fold)]
         self.screen = Screen(
+            description=description,
             height=self.picture.height,
             narrow_height=self.picture.narrow_height,
             labels=list(model.readouts()),
@@ -83,27 +90,43 @@ class Lab:
     def act(self, change: Callable[[], Any]) -> None:
         """Make a change that a control asked for, and show the result."""
         with LOCK:
-            self.trouble = ""
-            self.guarded(change)
-            self.send({})
+            self.change(change)
+            self.send({}, self.capture())
+
+    def change(self, change: Callable[[], Any]) -> None:
+        self.trouble = ""
+        self.guarded(change)
 
     def answer(self, request: Mapping[str, Any]) -> None:
         """Reply to one of the screen's requests."""
-        ask, reply = request["ask"], {"asker": request.get("asker"), "asked": request["ask"]}
+        reply = {"asker": request.get("asker"), "id": request.get("id")}
         with LOCK:
-            changed = True
-            if ask == "view":
+            if request["ask"] == "view":
                 self.suit(request)
-            elif ask == "next":
-                changed = self.model.running
-                if changed:
-                    self.guarded(self.model.step)
-            elif ask == "pointer":
-                changed = self.guarded(lambda: self.point(request["events"])) is not False
-            if changed:
-                self.send(reply, sharp=ask in ("view", "sharp"))
+            if request["ask"] != "next":
+                return self.send(reply, self.capture(sharp=True))
+            changed = sum(map(self.react, request.get("events", ()))) > 0
+            if self.model.running and request.get("steps"):
+                frames, batch = self.advance(1 if changed else request["steps"])
+                self.send(reply if changed else reply | {"batch": batch}, frames)
             else:
-                self.screen.send(reply | {"running": self.model.running})
+                self.send(reply, self.capture() if changed else None)
+
+    def advance(self, steps: int) -> tuple[list[Frame], int]:
+        """Return the next frames, and how many like them one reply has room for.
+
+        A message costs the kernel and the server as much as a light frame does, so those share one.
+        """
+        frames: list[Frame] = []
+        clock = work_clock()
+        began, made = clock(), 0
+        while self.model.running and made < steps:
+            self.guarded(self.model.step)
+            frames += self.capture()
+            made += 1
+        size = sum(len(data) for _, data in frames)
+        share = max((clock() - began) / REPLY_SECONDS, size / REPLY_BYTES) / made
+        return frames, max(int(1 / max(share, 1 / MOST_FRAMES)), 1)
 
     def suit(self, view: Mapping[str, Any]) -> None:
         """Take on the size, the sharpness and the theme that the screen asks for."""
@@ -113,13 +136,25 @@ class Lab:
         self.zoom = min(max(zoom, 1), MOST_RATIO)
         self.ratio = min(max(zoom * float(view["ratio"]), 1), MOST_RATIO)
         self.theme = DARK if view["dark"] else LIGHT
+        # The page may be a new one, which has no picture yet and no drag under way.
+        self.patcher.forget()
+        for dial in self.sliders:
+            dial.dragged = ()
 
-    def point(self, events: Sequence[Mapping[str, Any]]) -> bool:
-        changes = [
-            self.model.pointer(Pointer(e["kind"], *self.picture.locate(e["x"], e["y"]), e["shift"]))
-            for e in events
-        ]
-        return any(changes)
+    def react(self, event: Mapping[str, Any]) -> bool:
+        """Pass on a move of a slider or the pointer, and say whether to redraw."""
+        if event["kind"] == "slide":
+            dial = next(each for each in self.sliders if each.label == event["label"])
+            self.change(lambda: dial.slide(self.model, event["position"]))
+            return True
+        pointer = Pointer(
+            event["kind"], *self.picture.locate(event["x"], event["y"]), event["shift"]
+        )
+        return self.guarded(lambda: bool(self.model.pointer(pointer))) is not False
+
+    @property
+    def sliders(self) -> list[Dial]:
+        return [each for each in self.controls if isinstance(each, Dial) and each.slides]
 
     def guarded(self, work: Callable[[], Any]) -> Any:
         """Do the work. If it fails, say so in the lab: Jupyter would bury it in a log."""
@@ -135,22 +170,27 @@ class Lab:
         self.model.halt()
         return None
 
-    def send(self, reply: dict[str, Any], sharp: bool = False) -> None:
-        """Send the picture and its numbers as one message, so that they cannot disagree."""
+    def capture(self, sharp: bool = False) -> list[Frame]:
+        """Return the picture with its numbers, so that they cannot disagree, unless that fails."""
 
-        def frame() -> list[bytes]:
-            image = self.picture.draw(
-                self.model, self.width, self.theme, self.ratio if sharp else self.zoom
-            )
-            readouts = list(self.model.readouts().items())
-            alt = ". ".join([self.description, *(f"{name}: {text}" for name, text in readouts)])
-            reply.update(width=self.width, height=self.picture.height)
-            reply.update(sharp=sharp, readouts=readouts, alt=alt)
+        def frame() -> list[Frame]:
+            ratio = self.ratio if sharp else self.zoom
+            pixels = self.picture.pixels(self.model, self.width, self.theme, ratio)
+            about = {"width": self.width, "height": self.picture.height, "sharp": sharp}
+            readouts = {"readouts": list(self.model.readouts().items())}
             self.notice_goal()
-            return [encode(image, sharp)]
+            header, data = self.patcher.patch(pixels, exact=sharp)
+            return [(about | readouts | header, data)]
 
-        buffers = self.guarded(frame)
-        self.screen.send(reply | {"running": self.model.running, "notes": self.notes()}, buffers)
+        return self.guarded(frame) or []
+
+    def send(self, reply: dict[str, Any], frames: list[Frame] | None) -> None:
+        """Send the frames, and bring the notes and the dials up to date. None means no change."""
+        reply |= {"running": self.model.running, "latest": self.patcher.count, "frames": []}
+        if frames is None:
+            return self.screen.send(reply)
+        reply |= {"frames": [about for about, _ in frames], "notes": self.notes()}
+        self.screen.send(reply, [data for _, data in frames])
         for control in self.controls:
             control.follow(self.model)
 
@@ -178,6 +218,7 @@ class Lab:
         with LOCK:
             self.model.halt()
             close_all(self.frame)
+            self.patcher.forget()
             vars(self).pop("picture", None)
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,13 +1,12 @@
 // Shows the frames that the kernel draws, and keeps the clock.
 //
-// To the kernel: {ask: "view", width, height, zoom, ratio, dark}, {ask: "next"}, {ask: "sharp"}
-// and {ask: "pointer", events}. Each gets one reply, which names the `asker` and what it `asked`.
-// A reply that brings a frame also has its size, readouts, notes and alt text, so the numbers
-// on show always belong to the picture on show.
+// To the kernel: {ask: "view", width, height, zoom, ratio, dark}, {ask: "next", events, steps} and
+// {ask: "sharp"}. Each gets one reply, which repeats its `asker` and `id`. A reply may bring several
+// `frames`, each with its own readouts, so the numbers on show always belong to the picture on show.
 
-const AHEAD = 3; // frames asked for but not yet here: enough to hide the trip, too few to queue
 const REST = 180; // milliseconds without a frame, after which a sharp one is worth having
-const LOST = 5000; // milliseconds after which a request is taken to have gone astray
+const LOST = 2000; // milliseconds after which a reply is taken to have gone astray
+const MOST_QUEUED = 6; // frames that are waiting for their turn on the display
 
 function element(tag, className, parent, text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
@@ -58,15 +57,15 @@ function createView(model, el) {
   }
   label(model.get("labels"));
 
-  function paint(frame, bitmap) {
-    if (canvas.width !== bitmap.width || canvas.height !== bitmap.height) {
-      Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+  function paint(frame, image) {
+    if (canvas.width !== image.width || canvas.height !== image.height) {
+      Object.assign(canvas, { width: image.width, height: image.height });
     }
-    context.drawImage(bitmap, 0, 0);
+    context.putImageData(image, 0, 0);
     canvas.hidden = false;
     Object.assign(canvas.style, { width: `${frame.width}px`, height: `${frame.height}px` });
     canvas.dataset.sharp = frame.sharp;
-    canvas.setAttribute("aria-label", frame.alt);
+    canvas.setAttribute("aria-label", [model.get("description"), ...frame.readouts.map((pair) => pair.join(": "))].join(". "));
     const wanted = frame.readouts.map(([name]) => name);
     if (wanted.join() !== labels) label(wanted);
     frame.readouts.forEach(([, text], index) => write(values[index], text));
@@ -92,29 +91,52 @@ function createView(model, el) {
 export default () => {
   const asker = Math.random();
   const views = new Set(); // one lab can be shown in several places, and still has one clock
-  const waiting = { view: 0, next: 0, sharp: 0, pointer: 0 };
-  let model, told, restTimer, resizeTimer;
-  let running = false, ticking = false, lastHeard = 0, received = 0, painted = 0, events = [];
+  const pictures = new Map(), requests = new Requests(), queue = [];
+  let model, told, restTimer, resizeTimer, lostTimer, events = [], unpacking = Promise.resolve();
+  let running = false, ticking = false, lastHeard = 0, latest = 0;
+  let batch = 1, steps = 0; // how many frames the kernel likes to make at once, and how many are owed
 
   function ask(what, details) {
-    waiting[what] += 1;
+    expectReply();
     try {
-      model.send({ ask: what, asker, ...details });
+      model.send({ ask: what, asker, id: requests.add(what), ...details });
     } catch {
       running = false; // The lab has been closed, or its kernel has gone.
     }
+  }
+
+  // After a silence, ask once for nothing. The reply shows whether a frame has been missed.
+  function expectReply() {
+    lostTimer ??= setTimeout(() => {
+      ask("next");
+      lostTimer = undefined;
+    }, LOST);
+  }
+
+  // The answer to a view is a whole picture.
+  function startAfresh() {
+    if (requests.pending.some((each) => each.ask === "view")) return;
+    told = undefined;
+    describe();
+  }
+
+  function askForNext() {
+    if (!requests.hasRoom() || (!events.length && steps < batch)) return;
+    ask("next", { events, steps });
+    [events, steps] = [[], 0];
   }
 
   const watched = () =>
     !document.hidden &&
     [...views].some((view) => view.visible && !view.el.classList.contains("jupyter-widgets-disconnected"));
 
-  function tick(now) {
-    ticking = running && watched();
-    if (!ticking) return;
-    if (now - lastHeard > LOST) [waiting.next, lastHeard] = [Math.min(waiting.next, AHEAD - 1), now];
-    if (waiting.next < AHEAD) ask("next");
-    requestAnimationFrame(tick);
+  function tick() {
+    if (queue[0]?.due <= performance.now()) show(queue.splice(0, 1));
+    const playing = running && watched();
+    steps = playing ? Math.min(steps + 1, batch) : 0;
+    askForNext();
+    ticking = playing || queue.length > 0;
+    if (ticking) requestAnimationFrame(tick);
   }
 
   function wake() {
@@ -141,38 +163,60 @@ export default () => {
     resizeTimer = setTimeout(describe, told ? 100 : 0);
   }
 
+  // Of a slider's or a hovering pointer's moves, only the latest matters.
+  function pass(event) {
+    const last = events.at(-1);
+    if (["move", "slide"].includes(event.kind) && last?.kind === event.kind && last.label === event.label) events.pop();
+    events.push(event);
+    askForNext();
+  }
+
   function point(kind, event, canvas) {
     const box = canvas.getBoundingClientRect(), zoom = box.width / canvas.offsetWidth;
     const [x, y] = [(event.clientX - box.left) / zoom, (event.clientY - box.top) / zoom];
-    if (kind === "move" && events.at(-1)?.kind === "move") events.pop();
-    events.push({ kind, x, y, shift: event.shiftKey });
-    sendEvents();
+    pass({ kind, x, y, shift: event.shiftKey });
   }
 
-  function sendEvents() {
-    if (!events.length || (waiting.pointer > 1 && performance.now() - lastHeard < LOST)) return;
-    ask("pointer", { events });
-    events = [];
+  // ipywidgets waits out a round trip between two values of a slider, so drags go with our requests.
+  function followSlider({ target }) {
+    const dial = target.closest(".widget-slider"), slider = dial?.querySelector(".noUi-target")?.noUiSlider;
+    const label = dial?.querySelector("label").textContent;
+    slider?.off("slide.sk");
+    slider?.on("slide.sk", (_, __, [position]) => pass({ kind: "slide", label, position }));
   }
 
-  async function receive(frame, buffers) {
-    lastHeard = performance.now();
-    if (frame.asker === asker) waiting[frame.asked] = Math.max(waiting[frame.asked] - 1, 0);
-    sendEvents();
-    running = frame.running;
+  // Every patch is applied, and the last is painted.
+  function show(frames) {
+    if (!frames.length || !views.size) return;
+    const image = frames.map((frame) => applyPatch(pictures, frame)).at(-1);
+    if (image) views.forEach((view) => view.paint(frames.at(-1), image));
+    else startAfresh();
+  }
+
+  function receive(reply, buffers) {
+    const now = performance.now(), { frames } = reply;
+    const spacing = (0.85 * Math.min(now - lastHeard, 300)) / frames.length;
+    if (reply.asker === asker) requests.answered(reply.id);
+    [running, batch, lastHeard] = [reply.running, reply.batch ?? 1, now];
+    lostTimer = clearTimeout(lostTimer);
+    if (requests.pending.length) expectReply();
+    askForNext();
     if (running) wake();
-    if (frame.notes) views.forEach((view) => view.note(frame.notes));
-    if (!buffers?.length) return;
+    if (reply.notes) views.forEach((view) => view.note(reply.notes));
+    if (!frames.length) return reply.latest === latest || startAfresh();
 
+    latest = reply.latest;
     clearTimeout(restTimer);
-    if (!frame.sharp) restTimer = setTimeout(() => running || ask("sharp"), REST);
-    const number = ++received;
-    const bitmap = await createImageBitmap(new Blob([buffers[0]]));
-    if (number > painted) {
-      painted = number;
-      views.forEach((view) => view.paint(frame, bitmap));
-    }
-    bitmap.close();
+    if (!frames[0].sharp) restTimer = setTimeout(() => running || ask("sharp"), REST);
+    const patches = Promise.all(buffers.map(inflate));
+    unpacking = unpacking.then(async () => {
+      for (const [index, bytes] of (await patches).entries()) {
+        queue.push({ ...frames[index], bytes, running: reply.running, due: now + index * spacing });
+      }
+      // Frames of Play are spread out evenly. The answer to a control is shown at once.
+      show(queue.splice(0, reply.batch && watched() ? queue.length - MOST_QUEUED : queue.length));
+      if (queue.length) wake();
+    }).catch(startAfresh);
   }
 
   return {
@@ -208,6 +252,10 @@ export default () => {
         if (!lab) return setTimeout(whenOnPage, 50);
         offerExperiments = makeEnlargeable(view, lab, describeSoon, ending.signal);
         sight.observe(lab); // It plays while any part shows, even if that is only its buttons.
+        const options = { signal: ending.signal, capture: true };
+        lab.addEventListener("pointerdown", followSlider, options);
+        // A control's answer can be lost too, and no later patch may come to show it.
+        for (const type of ["click", "change", "keyup"]) lab.addEventListener(type, expectReply, options);
       })();
       document.addEventListener("visibilitychange", wake, { signal: ending.signal });
       window.addEventListener("resize", describe, { signal: ending.signal });
@@ -230,6 +278,7 @@ export default () => {
         for (const observer of [size, sight, theme]) observer.disconnect();
         ending.abort();
         view.canvas.width = 0; // JupyterLab never lets go of a closed widget, so free its pixels.
+        if (!views.size) pictures.clear();
       };
     },
   };

@@ -7,7 +7,7 @@ import traitlets
 
 from spiralkit.plots.picture import NARROW
 
-SCRIPTS = ("screen.js", "enlarge.js")  # anywidget loads one module, so they are joined
+SCRIPTS = ("frames.js", "screen.js", "enlarge.js")  # anywidget loads one module, so they are joined
 
 
 class Screen(anywidget.AnyWidget):
@@ -15,6 +15,7 @@ class Screen(anywidget.AnyWidget):
 
     _esm = "".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in SCRIPTS)
 
+    description = traitlets.Unicode().tag(sync=True)  # of the picture, for a screen reader
     height = traitlets.Int(340).tag(sync=True)
     narrow_height = traitlets.Int(340).tag(sync=True)
     narrow_below = traitlets.Int(NARROW).tag(sync=True)  # the width under which that applies

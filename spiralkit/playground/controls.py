@@ -36,10 +36,11 @@ class Choice(Menu):
     def follow(self, model: Model) -> None:
         self.refresh(model)
         index = self.index(model.get(self.name))
+        if self.widget.options == tuple(self.labels):
+            return super().follow(model)
         self.following = True
         try:
-            if self.widget.options != tuple(self.labels):
-                self.widget.options = tuple(self.labels)
+            self.widget.options = tuple(self.labels)
             self.widget.index = index
         finally:
             self.following = False
@@ -49,6 +50,7 @@ class Notches(Choice):
     """The same, as a slider."""
 
     kind = ipywidgets.SelectionSlider
+    slides = True
 
 
 class Several(Choice):

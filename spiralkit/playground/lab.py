@@ -8,7 +8,7 @@ import ipywidgets
 
 from spiralkit.labs.cell import box, style_sheet
 from spiralkit.labs.controls import Button, Control
-from spiralkit.labs.lab import Lab
+from spiralkit.labs.lab import Frame, Lab
 from spiralkit.labs.model import Model
 from spiralkit.models.mlp import MLP
 from spiralkit.playground.call import call_for
@@ -93,18 +93,19 @@ class PlaygroundLab(Lab):
         for control in self.controls:
             mark(control.widget, "sk-away", not wanted.get(control.name, True))
 
-    def act(self, change: Callable[[], Any]) -> None:
+    def change(self, change: Callable[[], Any]) -> None:
         self.model.said = ""
-        super().act(change)
+        super().change(change)
 
-    def point(self, events: Sequence[Mapping[str, Any]]) -> bool:
-        if any(event["kind"] == "down" for event in events):
+    def react(self, event: Mapping[str, Any]) -> bool:
+        if event["kind"] == "down":
             self.trouble = self.model.said = ""
-        return super().point(events)
+        return super().react(event)
 
-    def send(self, reply: dict[str, Any], sharp: bool = False) -> None:
-        super().send(reply, sharp)
-        self.arrange()
+    def send(self, reply: dict[str, Any], frames: list[Frame] | None) -> None:
+        super().send(reply, frames)
+        if frames is not None:
+            self.arrange()
 
     def notes(self) -> list[tuple[str, str]]:
         model, notes = self.model, [("warning", self.trouble)] if self.trouble else []

@@ -1,7 +1,6 @@
 """Panels side by side, redrawn many times a second."""
 
 from collections.abc import Hashable, Sequence
-from io import BytesIO
 from threading import RLock
 from typing import Any
 
@@ -10,6 +9,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from spiralkit.arguments import Array
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import DPI, LIGHT, Theme
 
@@ -59,7 +59,7 @@ class Cell:
             title.set_x((max(self.width - 8 - length, 2) - axes.bbox.x0) / axes.bbox.width)
             title.set_fontsize(13 * min(1.0, (self.width - 12) / length))
 
-    def draw(self, model: object, theme: Theme, ratio: float) -> Image.Image:
+    def draw(self, model: object, theme: Theme, ratio: float) -> Array:
         needs = self.width, self.height, theme, self.panel.key(model)
         if needs != self.built_for:
             self.built_for = None  # If the set-up fails, the next frame tries again.
@@ -81,8 +81,7 @@ class Cell:
         renderer = self.canvas.get_renderer()
         for artist in self.moving:
             artist.draw(renderer)
-        pixels = renderer.buffer_rgba()
-        return Image.frombuffer("RGBX", pixels.shape[1::-1], pixels, "raw", "RGBX", 0, 1)
+        return np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
 
 
 class Picture:
@@ -97,19 +96,34 @@ class Picture:
         self.cells = [cell for row in self.rows for cell in row]
         self.wraps = len(self.rows) == 1 and len(self.cells) in (3, 4)
         self.height, self.narrow_height = height, round(1.75 * height) if self.wraps else height
+        self.layout: object = None
 
     def draw(
         self, model: object, width: int, theme: Theme = LIGHT, ratio: float = 1
     ) -> Image.Image:
         """Draw the model, `width` page pixels wide, with `ratio` real pixels to each of those."""
+        pixels = self.pixels(model, width, theme, ratio)
+        return Image.frombytes("RGBX", pixels.shape[::-1], pixels.tobytes())
+
+    def pixels(self, model: object, width: int, theme: Theme, ratio: float) -> Array:
+        """The same, as one RGBA word a pixel, in an array that the next call writes over."""
         self.arrange(width)
-        image = Image.new("RGBX", (round(width * ratio), round(self.height * ratio)), theme.paper)
+        shape = round(self.height * ratio), round(width * ratio)
+        layout = (
+            shape,
+            theme,
+            [(cell.left, cell.top, cell.width, cell.height) for cell in self.cells],
+        )
+        if layout != self.layout:
+            paper = np.frombuffer(bytes.fromhex(f"{theme.paper[1:]}ff"), np.uint32)
+            self.layout, self.page = layout, np.full(shape, paper)
         # A network that has diverged is still drawn, and without a stream of overflow warnings.
         with LOCK, np.errstate(all="ignore"):
             for cell in self.cells:
-                corner = round(cell.left * ratio), round(cell.top * ratio)
-                image.paste(cell.draw(model, theme, ratio), corner)
-        return image
+                drawn = cell.draw(model, theme, ratio)
+                room = self.page[round(cell.top * ratio) :, round(cell.left * ratio) :]
+                room[: len(drawn), : drawn.shape[1]] = drawn[: len(room), : room.shape[1]]
+        return self.page
 
     def arrange(self, width: int) -> None:
         rows = self.rows
@@ -135,13 +149,3 @@ class Picture:
                     across, up = axes.transData.inverted().transform(point)
                     return cell.panel, float(across), float(up)
         return None, 0.0, 0.0
-
-
-def encode(image: Image.Image, sharp: bool) -> bytes:
-    """Return a lossless PNG if `sharp`, or else a JPEG, which is several times quicker to make."""
-    file = BytesIO()
-    if sharp:
-        image.convert("RGB").save(file, "PNG", compress_level=2)
-    else:
-        image.save(file, "JPEG", quality=90, subsampling=0)
-    return file.getvalue()

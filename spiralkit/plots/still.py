@@ -3,11 +3,10 @@
 from base64 import b64encode
 from dataclasses import dataclass
 from html import escape
+from io import BytesIO
 from typing import Any
 
 from PIL import Image
-
-from spiralkit.plots.picture import encode
 
 RATIO = 1.5  # real pixels to a page pixel: crisp enough on a fine display, light enough to store
 
@@ -29,7 +28,9 @@ class Still:
     description: str
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        page = image_tag(encode(self.image, sharp=True), self.description, self.image.width / RATIO)
+        file = BytesIO()
+        self.image.convert("RGB").save(file, "PNG", compress_level=2)
+        page = image_tag(file.getvalue(), self.description, self.image.width / RATIO)
         return {"text/html": page, "text/plain": repr(self)}, {}
 
     def __repr__(self) -> str:

@@ -1,14 +1,12 @@
 """Every lab, opened just as its notebook opens it."""
 
 import re
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
 import spiralkit
 from spiralkit.exercises.catalogue import exercises
@@ -44,7 +42,7 @@ def assert_in_step(driver):
     for cell in lab.picture.cells:
         cell.built_for = None  # so that nothing is kept from earlier frames
     fresh = lab.picture.draw(lab.model, lab.width, lab.theme)
-    assert np.array_equal(Image.open(BytesIO(driver.image)), fresh.convert("RGB"))
+    assert np.array_equal(driver.pixels, fresh.convert("RGB"))
 
 
 @every_lab
@@ -85,7 +83,7 @@ def act_at_random(driver, draw):
         place = {"x": st.integers(0, lab.width), "y": st.integers(0, lab.picture.height)}
         event = st.fixed_dictionaries(place | {"shift": st.booleans()})
         kinds = draw(st.sampled_from([["move"], ["down", "up"], ["down", "drag", "drag", "leave"]]))
-        lab.answer({"ask": "pointer", "events": [draw(event) | {"kind": each} for each in kinds]})
+        lab.answer({"ask": "next", "events": [draw(event) | {"kind": each} for each in kinds]})
     else:
         driver.tick(3)
 

@@ -3,13 +3,11 @@
 import gc
 import tracemalloc
 import weakref
-from io import BytesIO
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
 from sklearn.metrics import log_loss
 
 import spiralkit as sk
@@ -29,7 +27,7 @@ def shade_at(driver, points):
     """The colour of the last frame at some places in the plane."""
     cell = driver.lab.picture.cells[0]
     across, up = cell.panel.axes.transData.transform(points).T
-    pixels = np.asarray(Image.open(BytesIO(driver.image)))
+    pixels = driver.pixels
     return [
         "#{:02x}{:02x}{:02x}".format(*pixels[int(len(pixels) - y), int(x)])
         for x, y in zip(across, up)
@@ -225,6 +223,6 @@ def test_a_zoomed_lab_has_a_real_pixel_for_each_of_the_pages_even_in_motion():
     driver = Driver(sk.labs.capstone())
     view = {"width": 1000, "height": 400, "zoom": 1.8, "ratio": 2, "dark": False}
     driver.lab.answer({"ask": "view", **view})
-    assert Image.open(BytesIO(driver.image)).size == (3600, 1440)
+    assert driver.pixels.shape == (1440, 3600, 3)
     driver.press("Reset")
-    assert Image.open(BytesIO(driver.image)).size == (1800, 720)
+    assert driver.pixels.shape == (720, 1800, 3)

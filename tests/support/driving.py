@@ -1,8 +1,32 @@
 """Working a lab with no browser: the same messages, passed by hand."""
 
+import zlib
+
 import ipywidgets
+import numpy as np
 
 from spiralkit.labs.controls import Button
+
+
+class Canvas:
+    """What a page holds: the latest picture of each size, as rows of RGB pixels."""
+
+    def __init__(self):
+        self.held = {}
+
+    def apply(self, frame, data):
+        width, height = size = tuple(frame["size"])
+        if frame["base"] is None:
+            picture = np.tile(np.array([frame["paper"]], "<u4").view("u1")[:3], (height, width, 1))
+        else:
+            number, picture = self.held[size]
+            assert number == frame["base"]
+        body, runs = np.frombuffer(zlib.decompress(data), "u1"), frame["runs"]
+        skips, lengths = 256 ** np.arange(4) @ body[: 8 * runs].reshape(2, 4, runs)
+        places = np.arange(lengths.sum()) + np.repeat(skips.cumsum(), lengths)
+        picture.reshape(-1, 3)[places] = body[8 * runs :].reshape(-1, 3)
+        self.held[size] = frame["number"], picture
+        return picture
 
 
 class Driver:
@@ -10,6 +34,7 @@ class Driver:
 
     def __init__(self, lab, width=820, dark=False, ratio=1):
         self.lab, self.model, self.frames = lab, lab.model, 0
+        self.canvas = Canvas()
         lab.screen.send = self.receive
         lab.answer({"ask": "view", "width": width, "ratio": ratio, "dark": dark})
 
@@ -17,9 +42,15 @@ class Driver:
         self.running = reply["running"]
         if "notes" in reply:
             self.notes = " ".join(text for _, text in reply["notes"])
-        if buffers:
-            self.image, self.readouts = buffers[0], dict(reply["readouts"])
+        for frame, data in zip(reply["frames"], buffers or ()):
+            self.pixels, self.readouts = self.canvas.apply(frame, data), dict(frame["readouts"])
             self.frames += 1
+
+    @property
+    def image(self):
+        """The picture that the page comes to rest on, as bytes."""
+        self.lab.answer({"ask": "sharp"})
+        return self.pixels.tobytes()
 
     def press(self, label, times=1):
         """Click a button. Unless that sets the lab playing, let it finish what it started."""
@@ -35,14 +66,14 @@ class Driver:
 
     def tick(self, frames=1):
         for _ in range(frames):
-            self.lab.answer({"ask": "next"})
+            self.lab.answer({"ask": "next", "steps": 1})
 
     def point(self, kind, panel, x, y, shift=False):
         """Send a pointer event at (x, y) in a panel's own units."""
         (cell,) = (cell for cell in self.lab.picture.cells if cell.panel is panel)
         across, up = panel.axes.transData.transform((x, y)) * 72 / cell.figure.dpi
         event = {"kind": kind, "x": cell.left + across, "y": cell.top + cell.height - up}
-        self.lab.answer({"ask": "pointer", "events": [event | {"shift": shift}]})
+        self.lab.answer({"ask": "next", "events": [event | {"shift": shift}]})
 
     def number(self, label):
         return float(self.readouts[label].replace(",", "").replace("−", "-").rstrip("%"))
