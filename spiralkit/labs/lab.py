@@ -175,7 +175,7 @@ class Lab:
 
         def frame() -> list[Frame]:
             ratio = self.ratio if sharp else self.zoom
-            pixels = self.picture.pixels(self.model, self.width, self.theme, ratio)
+            pixels = self.picture.pixels(self.model, self.width, self.theme, ratio, exact=sharp)
             about = {"width": self.width, "height": self.picture.height, "sharp": sharp}
             readouts = {"readouts": list(self.model.readouts().items())}
             self.notice_goal()

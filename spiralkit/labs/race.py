@@ -9,7 +9,7 @@ from spiralkit.labs.clock import time_limit
 from spiralkit.labs.experiment import E
 from spiralkit.labs.model import Model
 from spiralkit.labs.playback import CLICK_SECONDS, FRAME_SECONDS
-from spiralkit.plots.regions import Regions
+from spiralkit.plots.regions import Regions, quick_logits
 
 
 class Race(Model, Generic[E]):
@@ -116,4 +116,4 @@ class Lane(Regions[R]):
     margins = (6, 4, 6, 24)
 
     def scores(self, model: R, grid: Array) -> Array:
-        return model.runners[self.title].net(grid)
+        return quick_logits(model.runners[self.title].net, grid)

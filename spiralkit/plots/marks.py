@@ -74,7 +74,7 @@ class Tiles(Artist):
     def show(self, images: Array, boxes: Any) -> None:
         """Show images of values from 0 to 1, top row first, in (left, bottom, right, top) boxes."""
         self.images = np.rint(255 * np.nan_to_num(images).clip(0, 1)).astype(np.float32)
-        self.boxes = np.reshape(boxes, (-1, 2))
+        self.boxes, self.stale = np.reshape(boxes, (-1, 2)), True
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from spiralkit.arguments import Array
+from spiralkit.plots.layers import Layers, words
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import DPI, LIGHT, Theme
 
@@ -46,9 +47,9 @@ class Cell:
             panel.axes.set_title(panel.title)
             panel.setup(model)
             self.fit_title()
-        moving = (artist for artist in panel.axes.get_children() if artist.get_animated())
-        self.moving = sorted(moving, key=lambda artist: artist.get_zorder())
+        self.moving = Layers(each for each in panel.axes.get_children() if each.get_animated())
         self.backgrounds: dict[Hashable, Any] = {}
+        self.view: Hashable = None  # the scale and the axis limits of what is on the canvas
 
     def fit_title(self) -> None:
         """In a narrow pane, start a long title further left, and then make it smaller."""
@@ -59,7 +60,7 @@ class Cell:
             title.set_x((max(self.width - 8 - length, 2) - axes.bbox.x0) / axes.bbox.width)
             title.set_fontsize(13 * min(1.0, (self.width - 12) / length))
 
-    def draw(self, model: object, theme: Theme, ratio: float) -> Array:
+    def draw(self, model: object, theme: Theme, ratio: float, exact: bool = True) -> Array:
         needs = self.width, self.height, theme, self.panel.key(model)
         if needs != self.built_for:
             self.built_for = None  # If the set-up fails, the next frame tries again.
@@ -70,6 +71,11 @@ class Cell:
         self.panel.update(model)
 
         view = ratio, self.panel.axes.viewLim.bounds
+        if view != self.view:
+            self.moving.forget()
+        elif not (exact or self.moving.changed):
+            return words(self.canvas.get_renderer())
+        self.view = None  # If the drawing fails, the next frame tries again.
         if view in self.backgrounds:
             self.canvas.restore_region(self.backgrounds[view])
         else:
@@ -79,9 +85,9 @@ class Cell:
                 del self.backgrounds[next(iter(self.backgrounds))]
             self.backgrounds[view] = self.canvas.copy_from_bbox(self.figure.bbox)
         renderer = self.canvas.get_renderer()
-        for artist in self.moving:
-            artist.draw(renderer)
-        return np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
+        self.moving.draw(renderer, exact)
+        self.view = view
+        return words(renderer)
 
 
 class Picture:
@@ -102,11 +108,14 @@ class Picture:
         self, model: object, width: int, theme: Theme = LIGHT, ratio: float = 1
     ) -> Image.Image:
         """Draw the model, `width` page pixels wide, with `ratio` real pixels to each of those."""
-        pixels = self.pixels(model, width, theme, ratio)
+        pixels = self.pixels(model, width, theme, ratio, exact=True)
         return Image.frombytes("RGBX", pixels.shape[::-1], pixels.tobytes())
 
-    def pixels(self, model: object, width: int, theme: Theme, ratio: float) -> Array:
-        """The same, as one RGBA word a pixel, in an array that the next call writes over."""
+    def pixels(self, model: object, width: int, theme: Theme, ratio: float, exact: bool) -> Array:
+        """The same, as one RGBA word a pixel, in an array that the next call writes over.
+
+        Unless `exact`, what has not changed since the last call is not drawn again.
+        """
         self.arrange(width)
         shape = round(self.height * ratio), round(width * ratio)
         layout = (
@@ -120,7 +129,7 @@ class Picture:
         # A network that has diverged is still drawn, and without a stream of overflow warnings.
         with LOCK, np.errstate(all="ignore"):
             for cell in self.cells:
-                drawn = cell.draw(model, theme, ratio)
+                drawn = cell.draw(model, theme, ratio, exact)
                 room = self.page[round(cell.top * ratio) :, round(cell.left * ratio) :]
                 room[: len(drawn), : drawn.shape[1]] = drawn[: len(room), : room.shape[1]]
         return self.page

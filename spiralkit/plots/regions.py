@@ -1,5 +1,7 @@
 """The plane, shaded by the class that a network predicts there, with the data on top."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,51 @@ from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
 
 from spiralkit.arguments import Array
+from spiralkit.models.mlp import MLP
+from spiralkit.nn.network import Network
 from spiralkit.plots.points import Points
 from spiralkit.plots.protocols import WithData, WithNetwork
 
 SURE = 0.9
 NOWHERE = Path(np.zeros((1, 2)), [Path.MOVETO])
+
+
+def quick_logits(net: Callable[[Array], Array], grid: Array) -> Array:
+    """`net(grid)` in single precision, which is ample for a picture and several times quicker."""
+    if not isinstance(net, MLP) or np.abs(net.parameters).max() > 1e4:  # That might overflow.
+        return net(grid)
+    single = Network(net.sizes, net.activation, np.float32)
+    single.parameters[:] = net.parameters
+    rows = net.prepare(grid).astype(np.float32)
+    # A block that fits the processor's cache also needs no fresh memory from the system.
+    block = max(16_384 // max(net.sizes), 1)
+    starts = range(0, len(rows), block)
+    return np.concatenate([single.forward(rows[at : at + block])[0] for at in starts])
+
+
+def standing(scores: Array) -> tuple[Array, Array]:
+    """For each class at each point: its logit's lead over its best rival, and its log odds.
+
+    The odds are exact for the class in the lead, which is the only one that can be sure.
+    """
+    logits = np.array(scores.T, np.result_type(scores, np.float32), order="C")
+    if not np.abs(logits).max() < 1e12:
+        logits = np.nan_to_num(logits).clip(-1e12, 1e12)
+    if len(logits) == 1:
+        logits = np.vstack([np.zeros_like(logits), logits])
+    first, second = logits[0], np.full_like(logits[0], -np.inf)
+    for row in logits[1:]:
+        first, second = np.maximum(first, row), np.maximum(second, np.minimum(first, row))
+    leads = logits - np.where(logits == first, second, first)
+    rivals = np.exp(np.minimum(logits - second, 0)).sum(axis=0) - 1
+    return leads, leads - np.log(rivals)
+
+
+def reshape(patch: PathPatch, path: Path) -> None:
+    if path is not patch.get_path():
+        patch.set_path(path)
+        patch.set_visible(path is not NOWHERE)
+        patch.stale = True  # `set_path` is the one setter that does not mark it.
 
 
 class Shading(Points[WithData]):
@@ -68,17 +110,11 @@ class Shading(Points[WithData]):
         if np.array_equal(scores, self.shaded):  # Many dials change nothing until the next step.
             return
         self.shaded = scores.copy()
-        logits = np.nan_to_num(scores.T.astype(float, order="C"), copy=False).clip(-1e12, 1e12)
-        if len(logits) == 1:
-            logits = np.vstack([np.zeros_like(logits), logits])
-        for index, (likely, sure) in enumerate(zip(self.likely, self.sure)):
-            others = np.delete(logits, index, axis=0)
-            rival = others.max(axis=0)
-            lead = logits[index] - rival
-            log_odds = lead - np.log(np.exp(others - rival).sum(axis=0))
-            likely.set_path(self.where(lead, above=0))
-            sure.set_path(self.where(log_odds, above=np.log(SURE / (1 - SURE))))
-        self.line.set_path(likely.get_path())
+        for likely, sure, lead, log_odds in zip(self.likely, self.sure, *standing(scores)):
+            reshape(likely, self.where(lead, above=0))
+            reshape(sure, self.where(log_odds, above=math.log(SURE / (1 - SURE))))
+        if self.border:
+            reshape(self.line, likely.get_path())
 
     def where(self, values: Array, above: float) -> Path:
         """Outline the part of the plane where `values`, given on the grid, exceed a level."""
@@ -97,7 +133,7 @@ class Regions(Shading[WithNetwork]):
     """Shades the plane by the class that the model's network predicts."""
 
     def scores(self, model: WithNetwork, grid: Array) -> Array:
-        return model.net(grid)
+        return quick_logits(model.net, grid)
 
     def is_slow(self, model: WithNetwork) -> bool:
         # `show.regions` also takes a plain function, which has no parameters.

@@ -120,7 +120,7 @@ class TeamRegions(Regions[Blinking]):
         self.thinned = thinned
 
     def scores(self, model: Blinking, grid: Array) -> Array:
-        return model.thinned(grid) if self.thinned else model.net(grid)
+        return model.thinned(grid) if self.thinned else super().scores(model, grid)
 
 
 @takes(

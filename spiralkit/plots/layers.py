@@ -1,0 +1,72 @@
+"""Drawing a panel's moving artists, without redrawing those that have come to rest."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import RendererAgg
+
+from spiralkit.arguments import Array
+
+SETTLED = 3  # frames without a change, after which an artist is likely to stay as it is
+MOST_PIXELS = 4000  # Beyond this many for each artist, blending is slower than drawing.
+
+
+def words(renderer: RendererAgg) -> Array:
+    """The renderer's own pixels, as one RGBA word each."""
+    return np.asarray(renderer.buffer_rgba()).view(np.uint32)[..., 0]
+
+
+class Overlay:
+    """The pixels that some artists cover, ready to be blended over any picture of that size."""
+
+    def __init__(self, artists: Sequence[Artist], like: RendererAgg) -> None:
+        blank = RendererAgg(like.width, like.height, like.dpi)
+        for artist in artists:
+            artist.draw(blank)
+        pixels = words(blank).ravel()
+        self.places = np.flatnonzero(pixels >= 1 << 24)
+        colours = pixels[self.places].view(np.uint8).reshape(-1, 4).astype(np.uint16)
+        # Opacity is counted in 256ths, so that blending needs a shift and no division.
+        opacity = np.repeat(colours[:, 3] + (colours[:, 3] >> 7), 4)
+        colours[:, 3] = 255
+        self.own, self.showing = colours.ravel() * opacity + 128, 256 - opacity
+
+    def blend(self, renderer: RendererAgg) -> None:
+        pixels = words(renderer).ravel()
+        blended = (pixels[self.places].view(np.uint8) * self.showing + self.own) >> 8
+        pixels[self.places] = blended.astype(np.uint8).view(np.uint32)
+
+
+class Layers:
+    """Artists in drawing order. matplotlib marks one as `stale` when a setter has changed it."""
+
+    def __init__(self, artists: Iterable[Artist]) -> None:
+        self.artists = sorted(artists, key=lambda artist: artist.get_zorder())
+        self.forget()
+
+    def forget(self) -> None:
+        """Keep nothing from earlier frames, because the axes or the canvas have changed."""
+        self.rested = dict.fromkeys(self.artists, 0)
+        self.overlays: dict[tuple[Artist, ...], Overlay] = {}
+
+    @property
+    def changed(self) -> bool:
+        return any(artist.stale for artist in self.artists)
+
+    def draw(self, renderer: RendererAgg, exact: bool) -> None:
+        """Unless `exact`, blend in the settled artists, which may put a shade out by a step or two."""
+        self.rested = {each: 0 if each.stale else count + 1 for each, count in self.rested.items()}
+        kept, self.overlays = self.overlays, {}
+        for settled, run in groupby(self.artists, lambda each: self.rested[each] >= SETTLED):
+            group = tuple(run)
+            if settled:
+                overlay = self.overlays[group] = kept.get(group) or Overlay(group, renderer)
+            if settled and not exact and len(overlay.places) <= MOST_PIXELS * len(group):
+                overlay.blend(renderer)
+            else:
+                for artist in group:
+                    artist.draw(renderer)
+        for artist in self.artists:
+            artist.stale = False  # Not every kind of artist clears this for itself.
