@@ -4,7 +4,17 @@ import argparse
 import os
 from importlib import import_module
 
-PARTS = ["training", "steps", "waiting", "labs", "strain", "endurance"]
+PARTS = [
+    "training",
+    "steps",
+    "starting",
+    "waiting",
+    "teaching",
+    "opening",
+    "labs",
+    "strain",
+    "endurance",
+]
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", SPIRALKIT_PROGRESS="off")
 parser = argparse.ArgumentParser(description=__doc__)
