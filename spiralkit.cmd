@@ -3,6 +3,7 @@ rem Run the spiralkit command on Windows. The first run installs it in this fold
 setlocal
 if exist "%~dp0.uv\bin\uv.exe" goto run
 
+echo Installing the course in its folder. This happens only once.
 rem Python from python.org may have only py, and Python from the Microsoft Store only python.
 set python=py
 py --version >nul 2>nul

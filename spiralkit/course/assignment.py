@@ -1,6 +1,5 @@
 """A lesson as the source of an nbgrader assignment. nbgrader itself is not needed to write it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,10 +8,11 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from spiralkit.course.building.cells import from_source
+from spiralkit.course.building.cells import for_nbgrader, from_source
 from spiralkit.course.building.pictures import draw_diagrams
 from spiralkit.course.folder import BESIDE_NOTEBOOKS
 from spiralkit.course.lessons import OUTLINE, VARIABLE, Lesson
+from spiralkit.course.marks import check_can_be_marked
 from spiralkit.course.own.checks import errors_named_by
 from spiralkit.course.own.notebooks import unlink_others
 from spiralkit.course.own.sources import copy, files_of
@@ -26,15 +26,14 @@ import os
 
 os.environ["{VARIABLE}"] = os.path.abspath("{CHECKS}")  # The checks are in this folder."""
 REQUIRE = "from spiralkit.exercises.grading import require"
+RESTORE = "from spiralkit.exercises.withheld import restore"
+HIDDEN = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS"
 
 
 def write_assignment(lesson: Lesson, root: Path) -> Path:
     """Write `root`/source/NAME, where nbgrader looks for an assignment, and return that folder."""
     folder = root / "source" / lesson.path.stem
-    if not lesson.exercises:
-        raise ValueError(f"{lesson.path.stem} has no exercises, so there is nothing to mark.")
-    if any(find(name).withheld for name in lesson.exercises):
-        raise ValueError("This copy has no solutions. Give --course the course's own folder.")
+    check_can_be_marked(lesson)
     if folder.exists():
         raise ValueError(f"{folder} exists already. To export again, move it or delete it.")
     with TemporaryDirectory() as scratch:  # Nothing is written unless all of it can be.
@@ -71,35 +70,31 @@ def _notebook(lesson: Lesson) -> Any:
     worth = f"**Marks:** {len(lesson.exercises)}, one for each exercise."
     cells = [next(written), new_markdown_cell(worth)]
     if not lesson.bundled:
-        cells.append(new_code_cell(FOLLOW, metadata=_metadata("setup")))
+        cells.append(new_code_cell(FOLLOW, metadata=for_nbgrader("setup")))
     for cell in written:
         if name := cell.metadata.get("exercise"):
-            next(written)  # Its check gives way to one that can fail.
+            check = next(written)  # It gives way to one that can fail.
             with errors_named_by(lesson.folder / "exercises.py"):
-                cells += _graded(name, lesson)
+                cell.source, check.source = _answer(name), _test(name, lesson)
+            cells += [cell, check]
         else:
             cells.append(cell)
     notebook.cells = cells
     return notebook
 
 
-def _graded(name: str, lesson: Lesson) -> Iterator[Any]:
+def _answer(name: str) -> str:
     exercise = find(name)
     heading = exercise.source(solved=False).rpartition("\n")[0]
     body = exercise.source(solved=True).removeprefix(heading)
-    answer = f"{heading}\n    ### BEGIN SOLUTION{body}\n    ### END SOLUTION"
-    yield new_code_cell(answer, metadata=_metadata(name, solution=True) | {"exercise": name})
-    test = [REQUIRE, "", f'require("{name}", {name})  # Stuck? sk.hint({name})']
-    if not lesson.bundled:
-        test += [
-            "### BEGIN HIDDEN TESTS",
-            "from spiralkit.exercises.withheld import restore",
-            f'require(restore("{record(exercise, exercise.cases)}"), {name})',
-            "### END HIDDEN TESTS",
-        ]
-    yield new_code_cell("\n".join(test), metadata=_metadata(f"{name}-test", grade=True, points=1))
+    return f"{heading}\n    ### BEGIN SOLUTION{body}\n    ### END SOLUTION"
 
 
-def _metadata(name: str, solution: bool = False, **marks: Any) -> dict[str, Any]:
-    details = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}
-    return {"nbgrader": details | {"grade": False, "task": False} | marks}
+def _test(name: str, lesson: Lesson) -> str:
+    shown = f'{REQUIRE}\n\nrequire("{name}", {name})  # Stuck? sk.hint({name})'
+    if lesson.bundled:
+        return shown
+    exercise = find(name)
+    every_case = f'{RESTORE}\nrequire(restore("{record(exercise, exercise.cases)}"), {name})'
+    # A notebook that came with the course, and not from nbgrader, has no cell to find the checks.
+    return "\n".join([HIDDEN.format(FOLLOW), shown, HIDDEN.format(every_case)])

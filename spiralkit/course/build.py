@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-import zmq
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbconvert.filters import strip_ansi
 
@@ -19,20 +17,14 @@ from spiralkit.course.building import listings, pictures, staleness
 from spiralkit.course.building.cells import from_source
 from spiralkit.course.lessons import Lesson, everything
 from spiralkit.course.live_widgets import keep_stills
+from spiralkit.course.running import execute
 
 
 def run(notebook: Any, folder: Path, name: str) -> None:
-    """Run a notebook in `folder`, and record no progress. A cell that fails is an error."""
+    """Run a notebook in `folder`. A cell that fails is an error."""
     metadata = nbformat.from_dict(dict(notebook.metadata))
-    client = NotebookClient(
-        notebook, timeout=300, store_widget_state=False, record_timing=False, coalesce_streams=True
-    )
-    if zmq.has("curve"):  # Without encryption, each kernel prints a warning about eavesdropping.
-        client.config.KernelManager.transport_encryption = "auto"
-    # Whether a progress bar appears depends on the machine's speed.
-    quiet = {"SPIRALKIT_PROGRESS": "off", "TQDM_DISABLE": "1"}
     with suppress(CellExecutionError):  # It is found below, as is a picture that failed to draw.
-        client.execute(cwd=folder, env=os.environ | quiet)
+        execute(notebook, folder)
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             if output.output_type == "error":

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from spiralkit.course import folder, shell, teaching
+from spiralkit.course import environment, folder, shell, teaching
 
 AUTOSAVE_SECONDS = 2  # An open tab has saved its last edit by then.
 COURSE = "an instructor's course, as a folder or a zip"
@@ -30,6 +30,9 @@ def main(argv: list[str] | None = None) -> int:
     if unknown and options.action is not _start:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
     options.for_jupyterlab = unknown
+    # jsonschema would spend a second building this optional grammar, for a format that no
+    # notebook or setting uses. Importing a module that is None raises, and it then does without.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         with teaching.following(options.follow, for_learners=options.action is _site):
             return options.action(options) or 0
@@ -120,7 +123,7 @@ def _reset(options: argparse.Namespace) -> None:
 
 def _doctor(options: argparse.Namespace) -> int:
     """Check the set-up, and say how to fix it."""
-    from spiralkit.course import doctor, environment
+    from spiralkit.course import doctor
 
     environment.set_variables()  # What matters is what `start` would find.
     return 0 if doctor.examine(folder.locate(options.folder)) else 1
@@ -153,20 +156,20 @@ def _site(options: argparse.Namespace) -> None:
     from spiralkit.course.site.writing import write_site
 
     root = folder.locate(options.folder)
+    environment.set_variables()
     write_site(root, everything(), options.repository)
     print(f"The site starts at {root / 'index.html'}")
 
 
 def _report(options: argparse.Namespace) -> int:
     """Show how a class is getting on."""
-    from spiralkit.course import report
+    from spiralkit.course import report, summary
     from spiralkit.course.collecting import collect
 
     learners, problems = collect(options.folders)
-    tables = report.tabulate(learners, problems)
-    print("\n\n".join(map(report.as_text, tables)))
-    if options.csv:
-        report.write_csv(tables, options.csv)
+    report.show(report.tabulate(learners, problems), options.csv)
+    if warning := summary.other_lessons(learners.values()):
+        print(f"\n{warning}")
     return 1 if problems else 0
 
 
@@ -180,7 +183,6 @@ def _room(options: argparse.Namespace) -> None:
 
 def _leave(options: argparse.Namespace) -> None:
     """Stop sharing your progress with a room."""
-    from spiralkit.course.launch import usual_folder
     from spiralkit.course.room.joining import leave
 
-    print(leave(usual_folder(options.folder)))
+    print(leave(folder.usual(options.folder)))

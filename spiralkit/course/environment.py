@@ -7,12 +7,18 @@ from pathlib import Path
 
 # JupyterLab's page settings, and the extension that saves as the learner types.
 JUPYTER_FILES = str(Path(__file__).with_name("jupyter"))
+# These networks are too small to gain from BLAS threads, which then fight over the cores.
+ONE_THREAD = {
+    f"{library}_THREADS": "1"
+    for library in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM")
+}
+# For a notebook that a command runs. Whether a progress bar appears depends on the machine's speed.
+UNATTENDED = ONE_THREAD | {"SPIRALKIT_PROGRESS": "off", "TQDM_DISABLE": "1"}
+CELL_SECONDS = 300
 
 
 def set_variables() -> None:
-    # These networks are too small to gain from BLAS threads, which then fight over the cores.
-    for library in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
-        os.environ[f"{library}_THREADS"] = "1"
+    os.environ.update(ONE_THREAD)
     # Otherwise a "python3" kernel that another environment once registered can hide ours.
     _prepend("JUPYTER_PATH", str(Path(sys.prefix, "share", "jupyter")))
     _prepend("JUPYTER_PATH", JUPYTER_FILES)

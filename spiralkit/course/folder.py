@@ -13,6 +13,7 @@ import re
 import shutil
 import time
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -20,6 +21,7 @@ from urllib.parse import unquote
 from spiralkit.course import progress, shell
 
 DEFAULT = "my-spiralkit"
+LAST_FOLDER = "~/.spiralkit-last-folder"
 FORMAT = 1
 BACKUPS = "backups"
 BESIDE_NOTEBOOKS = ("data", "images")  # folders that a course may bring
@@ -34,6 +36,20 @@ def locate(named: str | Path | None = None) -> Path:
     # JupyterLab's terminal opens where the course was started, and names its folder like this.
     served = Path(os.environ.get("JUPYTER_SERVER_ROOT", Path.cwd()))
     return progress.enclosing(Path.cwd()) or progress.enclosing(served) or Path.cwd() / DEFAULT
+
+
+def usual(named: str | None = None) -> Path:
+    """The folder named, or the learner's that is here, or their last one, or else a new one."""
+    if named:
+        return locate(named)
+    root, note = locate(), Path(LAST_FOLDER).expanduser()
+    with suppress(OSError):  # There is no note at first, and a home folder may be read-only.
+        last = Path(os.fsdecode(note.read_bytes()))
+        if not root.exists() and (last / progress.MANIFEST).exists():
+            return last
+    with suppress(OSError):
+        note.write_bytes(os.fsencode(root))
+    return root
 
 
 def check_is_learners(folder: Path) -> None:

@@ -1,19 +1,15 @@
 """Open JupyterLab on a learner's folder, on their own computer or under JupyterHub."""
 
 import os
-from contextlib import suppress
-from pathlib import Path
 
 from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
 from traitlets.config.loader import KVArgParseConfigLoader
 
-from spiralkit.course import environment, folder, lessons, progress
+from spiralkit.course import environment, folder, lessons
 from spiralkit.course.own.installing import prepare
 from spiralkit.course.room import joining
 from spiralkit.course.server import HubServer, LocalServer
-
-LAST_FOLDER = "~/.spiralkit-last-folder"
 
 
 def start(
@@ -28,7 +24,7 @@ def start(
     chosen, named = parser.load_config(), parser.extra_args
     if len(named) > 1:
         raise ValueError(f"Name one folder, not {named}. A name with spaces needs quotes.")
-    root = usual_folder(*named)
+    root = folder.usual(*named)
     for line in prepare(root, course):
         print(line, flush=True)
     if join_line is not None:
@@ -44,20 +40,6 @@ def start(
     LocalServer.first_page = lessons.first_notebook(root)
     LabApp.serverapp_class = LocalServer
     LabApp.launch_instance(options)
-
-
-def usual_folder(named: str | None = None) -> Path:
-    """The folder named, or the learner's that is here, or their last one, or else a new one."""
-    if named:
-        return folder.locate(named)
-    root, note = folder.locate(), Path(LAST_FOLDER).expanduser()
-    with suppress(OSError):  # There is no note at first, and a home folder may be read-only.
-        last = Path(os.fsdecode(note.read_bytes()))
-        if not root.exists() and (last / progress.MANIFEST).exists():
-            return last
-    with suppress(OSError):
-        note.write_bytes(os.fsencode(root))
-    return root
 
 
 def start_for_hub() -> None:

@@ -97,6 +97,12 @@ def _quiz_table(polls: list[summary.Poll]) -> Table:
     return Table("quiz", "Quiz choices", columns, rows, ranked=True, grouped_by=2)
 
 
+def show(tables: list[Table], csv_folder: Path | None) -> None:
+    print("\n\n".join(map(as_text, tables)))
+    if csv_folder:
+        write_csv(tables, csv_folder)
+
+
 def as_text(table: Table) -> str:
     """A table for the terminal. A ranked one shows only its top."""
     if not table.rows:

@@ -1,10 +1,11 @@
 """How a class is getting on. The report and the room's page are two views of this."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lessons import Lesson, available
 from spiralkit.course.progress import Answer, Progress
 from spiralkit.course.standing import Standing, next_up, standings
 from spiralkit.exercises import catalogue
@@ -12,6 +13,7 @@ from spiralkit.exercises.diagnosis.general import meaning
 from spiralkit.exercises.worksheet import Question
 
 NOT_AT_FAULT = "broken_helper"  # The function is right, and something that it calls is wrong.
+MOST_LISTED = 10
 NOT_RECORDED = "(not recorded)"
 
 
@@ -90,6 +92,19 @@ def learner(name: str, so_far: Progress, course: list[Lesson], clock_error: floa
         if own:
             stuck[key] = Stuck(since=own[-1][0] - clock_error, mistake=own[0][1])
     return Learner(name, so_far, rows, upcoming.lesson if upcoming else None, stuck)
+
+
+def other_lessons(work: Iterable[Progress]) -> str:
+    """A warning if anyone has worked on a lesson that is neither ours nor this course's, or ""."""
+    seen = {number for so_far in work for number in so_far.last_seen}
+    numbers = sorted(seen - {lesson.number for lesson in available()})
+    if not numbers:
+        return ""
+    listed = ", ".join(f"{number:02}" for number in numbers[:MOST_LISTED])
+    return (
+        f"Not counted: work on lessons that this course does not have ({listed}). "
+        "If they are yours, add --course."
+    )
 
 
 def obstacles(people: list[Learner]) -> list[Obstacle]:

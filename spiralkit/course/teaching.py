@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
 
-from spiralkit.course import folder, shell
+from spiralkit.course import environment, folder, shell
 
 LESSON = "a number or a name: 6, playground"
 
@@ -23,6 +23,10 @@ def add_actions(add: Callable[..., argparse.ArgumentParser], usual: str) -> None
     verify = add(_verify)
     verify.add_argument("paths", metavar="NOTEBOOK", nargs="*", help="or a folder, or a course")
     verify.add_argument("--course", metavar="PATH", help="an instructor's course, to prove too")
+    mark = add(_mark, course=True)
+    mark.add_argument("lesson", metavar="LESSON", help="a number or a name: 31, huber")
+    mark.add_argument("folders", metavar="FOLDER", nargs="+", help="learners' folders or hand-ins")
+    mark.add_argument("--csv", metavar="FOLDER", type=Path, help="also write the tables here")
     add(_new_course).add_argument("folder", metavar="FOLDER", help="a new folder")
     pack = add(_pack)
     pack.add_argument("source", metavar="COURSE", help="the course's folder")
@@ -47,9 +51,8 @@ def following(named: str | None, for_learners: bool = False) -> AbstractContextM
 def _hand_in(options: argparse.Namespace) -> None:
     """Make one zip of your work, for a learning platform."""
     from spiralkit.course import hand_in
-    from spiralkit.course.launch import usual_folder
 
-    root = usual_folder(options.folder)
+    root = folder.usual(options.folder)
     name = options.name or (input("Your name: ") if sys.stdin.isatty() else "")
     print(hand_in.write(root, name, options.to))
 
@@ -57,6 +60,7 @@ def _hand_in(options: argparse.Namespace) -> None:
 def _verify(options: argparse.Namespace) -> int:
     """Run notebooks through nbval, and fail if a cell or a written answer does."""
     from spiralkit.course.lessons import current
+    from spiralkit.course.running import side_by_side
     from spiralkit.course.verify import notebooks_and_courses, verify_course, verify_file
 
     notebooks, courses = notebooks_and_courses(options.paths)
@@ -66,10 +70,24 @@ def _verify(options: argparse.Namespace) -> int:
     failed = False
     with following(courses[0] if courses else None):
         proofs = verify_course(current()) if courses else ()
-        for outcome in chain(proofs, map(verify_file, notebooks)):
+        for outcome in chain(proofs, side_by_side(verify_file, notebooks)):
             print(outcome, flush=True)
             failed |= bool(outcome.faults)
     return int(failed)
+
+
+def _mark(options: argparse.Namespace) -> int:
+    """Mark one lesson in each hand-in. This runs the learners' code."""
+    from spiralkit.course import marks, report
+    from spiralkit.course.collecting import hand_ins
+    from spiralkit.course.lessons import current
+
+    lesson = current().find(options.lesson)
+    marks.check_can_be_marked(lesson)
+    environment.set_variables()
+    tables = marks.tabulate(lesson, hand_ins(options.folders, lesson.path.name))
+    report.show(tables, options.csv)
+    return 1 if tables[-1].rows else 0
 
 
 def _new_course(options: argparse.Namespace) -> None:

@@ -1,6 +1,5 @@
 """`spiralkit verify`: notebooks go through nbval, and their written answers through the checker."""
 
-import json
 import os
 import re
 import subprocess
@@ -15,33 +14,36 @@ from typing import Any
 from xml.etree import ElementTree
 
 import nbformat
-from nbconvert.filters import strip_ansi
 from nbformat.v4 import new_code_cell
 
 from spiralkit.course import shell
+from spiralkit.course.answers import read_notebook, verdicts_in, with_marking
+from spiralkit.course.environment import CELL_SECONDS, UNATTENDED
+from spiralkit.course.folder import copy_beside_notebooks
 from spiralkit.course.lessons import OUTLINE, Course, Lesson, everything
+from spiralkit.course.running import side_by_side
 from spiralkit.course.solutions import solved
 from spiralkit.exercises.catalogue import find
+from spiralkit.exercises.grading import Verdict
 from spiralkit.exercises.marking import mark
 
-CELL_SECONDS = 300
-CHECKED = re.compile(r"#.*|\b(?:sk|spiralkit)\.check\(\s*([^\W\d]\w*)\s*\)")  # but not in a comment
+COLOUR = re.compile(r"#x1B\[[\d;]*m")  # as pytest writes a terminal's colour code in XML
 NBVAL = ["--disable-plugin-autoload", "-p", "nbval.plugin", "--nbval-lax", "--nbval-current-env"]
 
 
 @dataclass
 class Outcome:
-    """What failed in one notebook, and the status of each of its answers."""
+    """What failed in one notebook, and the verdict on each of its answers."""
 
     name: str
     faults: list[str] = field(default_factory=list)
-    statuses: dict[str, str] = field(default_factory=dict)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
     missing: str = ""  # an optional module, for want of which it was not run
 
     def __str__(self) -> str:
         if self.missing:
             return f"skipped  {self.name}, which needs {self.missing}"
-        counts = Counter(self.statuses.values())
+        counts = Counter(verdict.status for verdict in self.verdicts.values())
         counts["wrong"] += counts.pop("raised", 0)
         tally = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
         heading = f"{'FAILED' if self.faults else 'passed'}  {self.name}{': ' * bool(tally)}{tally}"
@@ -62,12 +64,11 @@ def notebooks_and_courses(patterns: list[str]) -> tuple[list[Path], list[str]]:
 
 def verify_file(path: Path) -> Outcome:
     try:
-        notebook = nbformat.reads(path.read_text("utf-8-sig"), 4)
-        _answers(notebook)
+        notebook = read_notebook(path.read_bytes())
     except OSError as error:
         return Outcome(str(path), [f"It cannot be opened: {error.strerror}."])
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError):
-        return Outcome(str(path), ["It is not a notebook, or it is damaged."])
+    except ValueError as error:
+        return Outcome(str(path), [str(error)])
     for lesson in everything():
         if lesson.bundled and lesson.path.name == path.name and not lesson.can_run:
             return Outcome(str(path), missing=lesson.requires)
@@ -76,22 +77,30 @@ def verify_file(path: Path) -> Outcome:
 
 def verify_course(course: Course) -> Iterator[Outcome]:
     """Prove every blank and solution. The instructor's own lessons are also run both ways."""
-    for lesson in course.lessons:
-        if lesson.bundled:
-            if lesson.exercises:
-                yield _prove(lesson)
-            continue
-        runs = [("blank", nbformat.read(lesson.path, 4), "not started")]
-        if lesson.exercises and not find(lesson.exercises[0]).withheld:
-            runs.append(("solved", solved(lesson.path), "correct"))
-        for label, notebook, wanted in runs:
-            outcome = verify(notebook, course.notebooks, f"{lesson.path.stem}, {label}")
-            outcome.faults = outcome.faults or [
-                f"`{name}` should be {wanted}, and is {outcome.statuses.get(name, 'not checked')}."
-                for name in lesson.exercises
-                if outcome.statuses.get(name) != wanted
-            ]
-            yield outcome
+    own = [lesson for lesson in course.lessons if not lesson.bundled]
+    yield from (_prove(lesson) for lesson in course.lessons if lesson.bundled and lesson.exercises)
+    runs = [
+        (lesson, is_solved)
+        for lesson in own
+        for is_solved in (False, True)
+        if not is_solved or (lesson.exercises and not find(lesson.exercises[0]).withheld)
+    ]
+    yield from side_by_side(lambda run: _run_lesson(*run), runs)
+
+
+def _run_lesson(lesson: Lesson, is_solved: bool) -> Outcome:
+    label, wanted = ("solved", "correct") if is_solved else ("blank", "not started")
+    notebook = solved(lesson.path) if is_solved else nbformat.read(lesson.path, 4)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:  # A lesson may write files.
+        copy_beside_notebooks(lesson.path.parent, Path(home))
+        outcome = verify(notebook, Path(home), f"{lesson.path.stem}, {label}")
+    statuses = {name: verdict.status for name, verdict in outcome.verdicts.items()}
+    outcome.faults = outcome.faults or [
+        f"`{name}` should be {wanted}, and is {statuses.get(name, 'not checked')}."
+        for name in lesson.exercises
+        if statuses.get(name) != wanted
+    ]
+    return outcome
 
 
 def _prove(lesson: Lesson) -> Outcome:
@@ -110,19 +119,18 @@ def _prove(lesson: Lesson) -> Outcome:
 def verify(notebook: Any, home: Path, name: str) -> Outcome:
     """Run a copy of the notebook as if it were in `home`, and mark the answers written in it."""
     outcome = Outcome(name)
+    enter = f"__import__('os').chdir({str(home)!r}); get_ipython().starting_dir = {str(home)!r}"
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         log, results = Path(scratch, "answers.jsonl"), Path(scratch, "results.xml")
-        log.touch()
-        cells = _with_marking(notebook, home, log)
+        cells = [("Entering its folder", new_code_cell(enter)), *with_marking(notebook, log)]
         copy = nbformat.v4.new_notebook(cells=[cell for _, cell in cells])
         nbformat.write(copy, Path(scratch, "notebook.ipynb"))
         Path(scratch, "pytest.ini").touch()  # So that no other project's settings are found.
         command = [sys.executable, "-m", "pytest", *NBVAL, f"--nbval-cell-timeout={CELL_SECONDS}"]
-        quiet = {"SPIRALKIT_PROGRESS": "off", "PYTEST_ADDOPTS": ""}
         run = subprocess.run(
             [*command, f"--junit-xml={results}", "notebook.ipynb"],
             cwd=scratch,
-            env=os.environ | quiet,
+            env=os.environ | UNATTENDED | {"PYTEST_ADDOPTS": ""},
             capture_output=True,
             errors="replace",
         )
@@ -132,50 +140,16 @@ def verify(notebook: Any, home: Path, name: str) -> Outcome:
                 outcome.faults.append(f"{label} failed. {_cause(failure.text or '')}")
         if run.returncode and not outcome.faults:
             outcome.faults.append(f"nbval could not run it:\n{run.stdout}{run.stderr}")
-        for answer, status, message in map(json.loads, log.read_text("utf-8").splitlines()):
-            outcome.statuses[answer] = status
-            if status in ("wrong", "raised"):
-                outcome.faults.append(f"{answer}: {message}")
+        outcome.verdicts = verdicts_in(log)
+        for verdict in outcome.verdicts.values():
+            if verdict.status in ("wrong", "raised"):
+                outcome.faults.append(f"{verdict.name}: {verdict.message}")
     return outcome
-
-
-def _with_marking(notebook: Any, home: Path, log: Path) -> list[tuple[str, Any]]:
-    """The code cells to run, each with the words for it. Marking follows an answer's last use."""
-    enter = f"__import__('os').chdir({str(home)!r}); get_ipython().starting_dir = {str(home)!r}"
-    cells, answers = [("Entering its folder", new_code_cell(enter))], _answers(notebook)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for number, cell in enumerate(code, 1):
-        first_line = cell.source.strip().partition("\n")[0]
-        tags = {"tags": cell.metadata.get("tags", [])}
-        cells.append(
-            (f"Code cell {number} ({first_line})", new_code_cell(cell.source, metadata=tags))
-        )
-        for name in (name for name, last in answers.items() if last is cell):
-            note = "__import__('importlib').import_module('spiralkit.exercises.grading').note"
-            call = new_code_cell(f"{note}({name!r}, globals(), {str(log)!r})")
-            cells.append((f"The check of `{name}`", call))
-    return cells
-
-
-def _answers(notebook: Any) -> dict[str, Any]:
-    """Each name that the notebook answers or checks, and the last cell to define or check it."""
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    defined = {
-        name: cell for cell in code for name in re.findall(r"^def (\w+)", cell.source, re.MULTILINE)
-    }
-    last: dict[str, Any] = {}
-    for cell in code:
-        marked = [cell.metadata["exercise"]] if "exercise" in cell.metadata else []
-        redefined = [name for name in last if defined.get(name) is cell]
-        last |= dict.fromkeys(
-            [*marked, *filter(None, CHECKED.findall(cell.source)), *redefined], cell
-        )
-    return last
 
 
 def _cause(report: str) -> str:
     """The last line of nbval's report is the error itself."""
-    lines = strip_ansi(re.sub("#x1B", "\x1b", report)).strip().splitlines()
+    lines = COLOUR.sub("", report).strip().splitlines()
     if "Timeout" in report.partition("Input:")[0]:
         return f"It ran for more than {CELL_SECONDS} seconds, or its kernel died."
     errors = [line for line in lines if re.match(r"[\w.]*(Error|Exception|Interrupt)\b", line)]

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from IPython.display import display
 
@@ -12,11 +12,21 @@ from spiralkit.exercises.feedback import Result
 from spiralkit.exercises.worksheet import Exercise
 
 
+class Verdict(NamedTuple):
+    """One line of the log that `note` writes."""
+
+    name: str
+    status: str
+    earns_mark: bool
+    summary: str
+    message: str
+
+
 def require(exercise: str | Exercise, function: Any) -> None:
-    """Show the check, and raise unless the function is right. A wrong helper costs only itself."""
+    """Show the check, and raise unless the function earns its mark."""
     result = _verdict(find(exercise) if isinstance(exercise, str) else exercise, function)
     display(result)
-    if not result.passed and result.mistakes != ["broken_helper"]:
+    if not _earns_mark(result):
         raise AssertionError("This answer gets no marks yet. The check above says why.")
 
 
@@ -28,8 +38,17 @@ def note(name: str, names: dict[str, Any], log: str) -> None:
         result = _verdict(exercise, function)
     except ValueError as error:
         result = Result("wrong", f"{error} For an instructor's exercise, add --course.")
+    # "This case" means nothing to someone who is not shown it.
+    cause = " ".join(result.summary.partition("On this case")[0].split())
+    summary = "It is still blank." if result.status == "not started" else cause or "It is wrong."
+    verdict = Verdict(name, result.status, _earns_mark(result), summary, result.message)
     with Path(log).open("a", encoding="utf-8") as file:
-        print(json.dumps([name, result.status, result.message]), file=file)
+        print(json.dumps(verdict), file=file)
+
+
+def _earns_mark(result: Result) -> bool:
+    """A wrong helper costs only its own mark."""
+    return result.passed or result.mistakes == ["broken_helper"]
 
 
 def _verdict(exercise: Exercise, function: Any) -> Result:

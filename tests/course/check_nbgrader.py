@@ -56,6 +56,20 @@ def test_one_of_our_lessons():
     assert marks("12_momentum_and_adam", students) == expected
 
 
+def test_the_courses_own_notebook_earns_the_same_marks():
+    main(["new-course", "mine"])
+    main(["assignment", "huber", ".", "--course", "mine"])
+    name = "31_homework_huber"
+    main(["init", "ana", "--course", "mine"])
+    for student, limit in {"solved": "delta", "fits_the_shown_cases": "max(delta, 1)"}.items():
+        notebook = nbformat.read(f"ana/{name}.ipynb", 4)
+        [answer] = [cell for cell in notebook.cells if "exercise" in cell.metadata]
+        answer.source = HUBER.format(limit)
+        Path("submitted", student, name).mkdir(parents=True)
+        nbformat.write(notebook, Path("submitted", student, name, f"{name}.ipynb"))
+    assert marks(name, {}) == {"solved": (1, 1), "fits_the_shown_cases": (0, 1)}
+
+
 def test_an_instructors_homework():
     main(["new-course", "mine"])
     assert main(["assignment", "huber", ".", "--course", "mine"]) == 0

@@ -3,10 +3,18 @@ import shutil
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
 from spiralkit.course import progress
+
+
+@pytest.fixture(autouse=True)
+def own_variables():
+    """A command that runs in this process may set environment variables."""
+    with patch.dict(os.environ):
+        yield
 
 
 @pytest.fixture

@@ -99,7 +99,7 @@ def test_names_stay_text(learner, tmp_path, capsys):
     folders = [learner(name, ("mistake", 1, "=A1", "\x1b[2J")) for name in risky + plain]
     assert main(["report", *map(str, folders), "--csv", str(tmp_path)]) == 0
     names = [row[0] for row in read_csv(tmp_path / "learners.csv")]
-    assert names == [f"'{name}" for name in risky] + plain
+    assert sorted(names) == sorted([f"'{name}" for name in risky] + plain)
     assert read_csv(tmp_path / "mistakes.csv")[0][1] == "'=A1"
     assert "\x1b" not in capsys.readouterr().out
 

@@ -12,7 +12,7 @@ import requests
 from jupyter_client import BlockingKernelClient
 from requests.adapters import HTTPAdapter, Retry
 
-from spiralkit.course import launch, progress
+from spiralkit.course import folder, progress
 from spiralkit.course.command import main
 from spiralkit.course.lessons import NOTEBOOKS, lessons
 from spiralkit.course.solutions import solved
@@ -138,13 +138,13 @@ def test_bad_arguments_are_explained(words, complaint, tmp_path, monkeypatch, ca
 
 
 def test_starting_somewhere_else_returns_to_the_same_work(tmp_path, monkeypatch):
-    monkeypatch.setattr(launch, "LAST_FOLDER", tmp_path / "note")
+    monkeypatch.setattr(folder, "LAST_FOLDER", tmp_path / "note")
     monkeypatch.chdir(tmp_path)
-    first = launch.usual_folder()
+    first = folder.usual()
     assert first == tmp_path / "my-spiralkit"
     assert main(["init"]) == 0
     (tmp_path / "elsewhere").mkdir()
     monkeypatch.chdir(tmp_path / "elsewhere")
-    assert launch.usual_folder() == first
+    assert folder.usual() == first
     first.rename(tmp_path / "moved")
-    assert launch.usual_folder() == tmp_path / "elsewhere/my-spiralkit"
+    assert folder.usual() == tmp_path / "elsewhere/my-spiralkit"

@@ -82,14 +82,22 @@ def _expand(cell: Any) -> Iterator[Any]:
             yield new_markdown_cell(text, metadata=SLIDE if is_slide else {})
     elif match := EXERCISE.fullmatch(cell.source.strip()):
         name = match[1]
-        yield new_code_cell(find(name).source(solved=False), metadata={"exercise": name})
-        yield new_code_cell(f"sk.check({name})  # Stuck? sk.hint({name})")
+        answer = {"exercise": name} | for_nbgrader(name, solution=True)
+        check = for_nbgrader(f"{name}-test", grade=True, points=1)
+        yield new_code_cell(find(name).source(solved=False), metadata=answer)
+        yield new_code_cell(f"sk.check({name})  # Stuck? sk.hint({name})", metadata=check)
     else:
         if PICTURE.search(cell.source):
             cell.metadata["tags"] = ["nbval-ignore-output"]  # Pixels vary between machines.
         if cell.source.startswith("sk.quiz("):
             cell.metadata |= SLIDE
         yield cell
+
+
+def for_nbgrader(name: str, solution: bool = False, **marks: Any) -> dict[str, Any]:
+    """Without these details, nbgrader gives a handed-in notebook no marks, whatever it holds."""
+    details = {"schema_version": 3, "grade_id": name, "solution": solution, "locked": not solution}
+    return {"nbgrader": details | {"grade": False, "task": False} | marks}
 
 
 def _slides_apart(text: str) -> list[tuple[str, bool]]:

@@ -60,11 +60,12 @@ async def _serve(room: Room, ip: str, port: int | None, address: str) -> None:
     if page.hub_prefix():
         private.write(private.in_home(hub.NOTE), {"url": url, "token": settings.token})
         own_page = f"{page.hub_prefix()}{hub.PATH}/  (after your hub's host name)"
+    in_a_cell, flag = page.ways_to_join(line)
     said = [
         f"The room is kept in {room.folder}. Learners so far: {len(room.members)}.",
         f"\nYour page, for the projector. Do not share this address:\n\n    {own_page}",
-        "\nLearners join in one of these ways:\n",
-        *(f"    {way}" for way in page.ways_to_join(line)),
+        f"\nLearners join by running this in a cell:\n\n    {in_a_cell}",
+        *[f"\nOr they add this to the command that starts the course:\n\n    {flag}"] * bool(flag),
         *(f"\nOn another of this computer's networks, the join line is {each}" for each in others),
         f"\nThe room listens on {'every network' if ip == EVERYWHERE else ip}. Ctrl+C stops it.",
     ]

@@ -25,9 +25,9 @@ def hub_prefix() -> str:
     return os.environ.get("JUPYTERHUB_SERVICE_PREFIX", "")
 
 
-def ways_to_join(line: str) -> list[str]:
-    in_a_cell = f'sk.join_room("{line}", "Your name")'
-    return [in_a_cell] if hub_prefix() else [f"spiralkit --join {line}", in_a_cell]
+def ways_to_join(line: str) -> tuple[str, str]:
+    """Code for a cell, and a flag for the start command, which nobody on a hub types."""
+    return f'sk.join_room("{line}", "Your name")', "" if hub_prefix() else f"--join {line}"
 
 
 def frame(xsrf: str = "") -> bytes:

@@ -31,8 +31,11 @@ def view(room: Room, join_line: str, names: bool, lesson: str) -> bytes:
         if each.diagnosis and (each.lesson, each.exercise) in known
     ]
     polls = _latest_lesson_first(summary.polls(people), people)
+    in_a_cell, flag = ways_to_join(join_line)
     return TEMPLATES.load("view.html").generate(
-        ways=ways_to_join(join_line),
+        in_a_cell=in_a_cell,
+        flag=flag,
+        other_lessons=summary.other_lessons(person.progress for person in people),
         people=people,
         names=names,
         identities={person.name: identity for identity, person in room.people.items()},

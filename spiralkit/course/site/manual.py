@@ -20,8 +20,10 @@ SET_UP = """\
 [Install spiralkit](install.md), get the course's zip from your instructor, and start with:
 
 ```sh
-spiralkit --course path/to/the.zip
+sh spiralkit.sh --course path/to/the.zip
 ```
+
+On Windows, begin with `.\\spiralkit.cmd` in place of `sh spiralkit.sh`.
 """
 
 
