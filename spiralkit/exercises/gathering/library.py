@@ -8,6 +8,7 @@ from typing import Any
 from spiralkit.course import progress
 from spiralkit.course.lessons import PACKAGE, available
 from spiralkit.exercises.catalogue import exercises
+from spiralkit.exercises.describing import listed
 from spiralkit.exercises.feedback import as_html, box
 from spiralkit.exercises.gathering.answers import NUMPY, saved, this_kernel
 from spiralkit.exercises.gathering.assembly import Assembly, Part, run
@@ -93,9 +94,10 @@ def gather(
         path = _write_new(Path(file).expanduser(), library.source.encode())
         taken = f" {Path(file).name} was already there, and is unchanged."
         library.remarks.append(f"Saved as {path}.{taken * (path.name != Path(file).name)}")
-        for name in ("digits.npz", "digits.NOTICE.txt") if digits else ():
-            copy = _write_new(path.with_name(name), (PACKAGE / "datasets" / name).read_bytes())
-            library.remarks.append(f"Beside it: {copy.name}.")
+        if digits:
+            ours = (PACKAGE / "datasets" / name for name in ("digits.npz", "digits.NOTICE.txt"))
+            copies = (_write_new(path.with_name(each.name), each.read_bytes()) for each in ours)
+            library.remarks.append(f"Beside it: {listed(each.name for each in copies)}.")
     return library
 
 
