@@ -6,15 +6,19 @@ from statistics import median
 
 from benchmarks.page import HERE, open_page
 from benchmarks.table import heading, row
-from spiralkit.exercises.catalogue import exercises
 from tests.support.course import LAB_CALLS
 from tests.support.jupyter import jupyterlab
 
-IMPORTS = """import numpy as np
-import spiralkit as sk
-from spiralkit.lessons.lesson19._value import Value"""
-SOLVED = "\n\n".join([IMPORTS, *(each.source(solved=True) for each in exercises().values())])
-CALLS = LAB_CALLS | {"playground": "sk.labs.playground()"}
+# Run in the kernel, so that another version of the package brings its own exercises.
+SOLVED = """import numpy as np, spiralkit as sk
+from spiralkit.exercises.catalogue import exercises
+if "times" in exercises():
+    from spiralkit.lessons.lesson19._value import Value
+for each in exercises().values():
+    exec(each.source(solved=True))"""
+# Of the calls that open one lab, the last uses the most of the learner's code.
+EVERY_LAB = {re.sub(r"-sk\.labs\.(\w+).*", r" \1", name): call for name, call in LAB_CALLS.items()}
+EVERY_LAB |= {"16 capstone": "sk.labs.capstone()", "playground": "sk.labs.playground()"}
 
 
 @contextmanager
@@ -40,16 +44,16 @@ def rate(frames, usual):
     return f"{frames:.0f} ({frames / usual:.1f}×)"
 
 
-def main(only):
-    with jupyterlab() as course:
+def main(only, plain=False):
+    with jupyterlab(plain=plain) as course:
         click, nudge, drag, play = recipe(course)
         usual = (click + nudge) / 2
         heading("Lab", "Control to paint", "Slowest control", "Dragging", "Drag's end", "Play")
         row("Recipe", f"{usual:.0f} ms", f"Train: {click:.0f} ms", f"{drag:.1f}", "", f"{play:.1f}")
         with workbench(course) as page:
-            for name, call in (
-                (name, call) for name, call in CALLS.items() if re.search(only, name)
-            ):
+            for name, call in EVERY_LAB.items():
+                if not re.search(only, name):
+                    continue
                 playing, dragging, end = "", "", ""
                 page.run(call)
                 if page.script("watch.button('Play')?.click() ?? !!watch.button('Play')"):
@@ -60,7 +64,7 @@ def main(only):
                     dragging, end = rate(dragged[0], drag), f"{dragged[1]:.0f} ms"
                 typical, slowest = median(times.values()), max(times, key=times.get)
                 row(
-                    re.sub(r"sk\.labs\.(.*)", r"`\1`", name.replace("-", " ", 1)),
+                    name,
                     f"{typical:.0f} ms ({usual / typical:.1f}×)",
                     f"{slowest}: {times[slowest]:.0f} ms",
                     dragging,

@@ -73,8 +73,8 @@ class Page:
         self.run(code)
         self.script("watch.button('Play').click()")
 
-    def frames(self, seconds=2):
-        return self.script(f"watch.framesASecond({seconds})")
+    def frames(self, seconds=2, after=0.3):
+        return self.script(f"watch.framesASecond({seconds}, {after})")
 
     def epoch(self):
         return float(self.script("root.querySelector('.sk-value').innerText").replace(",", ""))

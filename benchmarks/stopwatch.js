@@ -55,6 +55,7 @@ window.stopwatch = (root) => {
 
   return {
     button,
+    paints,
 
     // The median time from control to paint, for each button, slider and menu on show.
     async controls(turns, selector = ".sk-buttons > button, .widget-hbox > .widget-button, .noUi-target, select") {
@@ -69,8 +70,8 @@ window.stopwatch = (root) => {
       return medians;
     },
 
-    async framesASecond(seconds) {
-      await sleep(300);
+    async framesASecond(seconds, after) {
+      await sleep(1000 * after);
       const before = paints.length, start = performance.now();
       await sleep(1000 * seconds);
       const end = finished ? paints.at(-1) : performance.now(); // some labs stop by themselves
@@ -95,7 +96,7 @@ window.stopwatch = (root) => {
       const handle = slider.querySelector(".noUi-handle"), box = handle.getBoundingClientRect();
       let place = (slider.noUiSlider.get(true) - range.min) / (range.max - range.min);
       let stride = Math.max(step / (range.max - range.min), 0.02);
-      mouse(handle, "mousedown", box.x + box.width / 2, box.y);
+      for (const type of ["pointerdown", "mousedown"]) mouse(handle, type, box.x + box.width / 2, box.y);
       const before = paints.length, start = performance.now();
       while (performance.now() - start < 1000 * seconds) {
         await new Promise(requestAnimationFrame);

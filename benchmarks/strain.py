@@ -1,4 +1,4 @@
-"""The labs at their limits: top speed, a fine display, a slow line, the heaviest settings."""
+"""The labs at their limits: top speed, a fine display, the heaviest settings."""
 
 import re
 from statistics import median
@@ -14,10 +14,6 @@ from tests.support.driving import Driver
 from tests.support.jupyter import jupyterlab
 
 CAPSTONE = "sk.labs.capstone()"
-DELAY = """{
-    const send = WebSocket.prototype.send;
-    WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 100) };
-}"""
 IDLE = {
     "paused": "watch.button('Pause').click()",
     "scrolled away": "root.style.marginTop = '300vh'",
@@ -47,11 +43,6 @@ def capstone(course):
 
         page.play("sk.labs.playground(layers=[8] * 4)")
         row("Playground, four layers of 8: Play", rate(page.frames(4), play))
-
-        page.play(CAPSTONE)
-        page.script(DELAY)
-        frames, pause = page.frames(10), page.script("watch.pause()")
-        row("With 100 ms of delay", f"{frames:.0f} frames a second; Pause {pause:.0f} ms")
 
 
 def fine_display(course):

@@ -10,7 +10,6 @@ import zmq
 from jupyter_core.paths import ENV_CONFIG_PATH
 from jupyter_server.extension.config import ExtensionConfigManager
 from jupyter_server.serverapp import ServerApp
-from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyter_server.utils import to_api_path, url_escape
 from tornado.httputil import url_concat
 from traitlets import default
@@ -19,22 +18,11 @@ from traitlets.config import Config
 from spiralkit.course import folder, progress
 from spiralkit.course.lessons import first_notebook, originals
 from spiralkit.course.live_widgets import Json, LiveWidgetsManager, keep_stills
+from spiralkit.course.no_delay import NoDelayConnection
 from spiralkit.course.own.installing import prepare
 from spiralkit.course.room import hub, sender
 
 TO_BACKUP = ".to-backup.ipynb"  # autosave.js adds this to the path of a notebook that was replaced.
-
-
-class NoDelayConnection(ZMQChannelsWebsocketConnection):
-    """Sends each kernel message at once.
-
-    By default TCP holds a small message back until the last one is acknowledged, and the browser's
-    end waits about 40 ms to acknowledge. That wait would come between every two steps of a slider.
-    """
-
-    def connect(self) -> Any:
-        self.websocket_handler.set_nodelay(True)
-        return super().connect()
 
 
 class CourseContentsManager(LiveWidgetsManager):

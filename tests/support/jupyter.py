@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,9 +16,13 @@ import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 from spiralkit.course.building.cells import KERNEL
+from tests.support.link import Link
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+OFFLINE = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
+OFFLINE += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 PATIENCE = 30_000  # milliseconds; a busy machine is slow, and these are not timed tests
 expect.set_options(timeout=PATIENCE)
 
@@ -41,14 +45,17 @@ def chromium():
 
 
 @contextmanager
-def jupyterlab(*flags, environment=None):
-    """Start the course as a learner does, in a scratch folder, and yield a Course."""
+def jupyterlab(*flags, environment=None, plain=False):
+    """Start the course, or a `plain` JupyterLab on its notebooks, and yield a Course."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         scratch = Path(scratch)
         homes = ["JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
         homes += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
         variables = os.environ | {name: str(scratch / name) for name in homes} | (environment or {})
         command = [sys.executable, "-m", "spiralkit", "start", str(scratch / "course")]
+        if plain:
+            shutil.copytree(NOTEBOOKS, scratch / "course")
+            command[2:4] = ["jupyterlab", "--ip=127.0.0.1", "--allow-root", *OFFLINE]
         command += ["--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True", *flags]
         with (scratch / "log").open("w") as log:
             server = subprocess.Popen(command, cwd=scratch, env=variables, stdout=log, stderr=log)
@@ -86,6 +93,17 @@ class Course:
         self.browser, self.folder, self.details = browser, folder, details
         self.server, self.log = server, folder.with_name("log")
         self.url, self.numbers = details["url"], count()
+
+    @contextmanager
+    def through_link(self):
+        """Pages that are opened meanwhile reach the server through the Link that this yields."""
+        direct = self.url
+        with closing(Link(self.details["port"])) as link:
+            self.url = f"http://127.0.0.1:{link.port}/"
+            try:
+                yield link
+            finally:
+                self.url = direct
 
     def write(self, *cells):
         """Make a notebook of code cells, and return its name."""
