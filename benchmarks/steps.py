@@ -4,6 +4,7 @@ A step is forward, loss, backward and Adam, in float32, on one batch. Both sides
 same weights, and their losses must agree before anything is timed.
 """
 
+from functools import cache
 from importlib.util import find_spec
 from timeit import timeit
 
@@ -47,6 +48,25 @@ def torch_transformer(masked):
     return forward
 
 
+def torch_spelt_out(w, tokens):
+    """One block, with attention and the feed-forward network in the steps that a learner writes."""
+    x = F.embedding(tokens, w["tokens"]) + w["positions"]
+    tidy = F.layer_norm(x, x.shape[-1:])
+    queries, keys, values = (tidy @ w[f"{name}.0"] for name in ("Wq", "Wk", "Wv"))
+    scores = queries @ keys.mT / keys.shape[-1] ** 0.5 + torch_mask(tokens.shape[1])
+    powers = (scores - scores.detach().amax(-1, keepdim=True)).exp()
+    x = x + powers / powers.sum(-1, keepdim=True) @ values
+    centred = x - x.mean(-1, keepdim=True)
+    tidy = centred / ((centred**2).mean(-1, keepdim=True) + 1e-5) ** 0.5
+    x = x + (tidy @ w["W1.0"] + w["b1.0"]).relu() @ w["W2.0"]
+    return F.linear(F.layer_norm(x, x.shape[-1:]), w["W"].T, w["b"])
+
+
+@cache
+def torch_mask(length):
+    return torch.full((length, length), -torch.inf).triu(1)
+
+
 def trainer_of(lab, **dials):
     for name, value in dials.items():
         lab.model.set(name, value)
@@ -65,7 +85,9 @@ def jobs():
     yield "22: reversing", trainer_of(labs.who_looks()), torch_transformer(masked=False)
     yield "22: names, one block", trainer_of(labs.name_transformer()), names
     yield "22: names, two blocks", trainer_of(labs.name_transformer(), blocks=2), names
-    yield "22: names, on a learner's answers", trainer_of(labs.name_transformer(*answers)), names
+    for name, forward in (("PyTorch's built-ins", names), ("the same steps", torch_spelt_out)):
+        own = trainer_of(labs.name_transformer(*answers))
+        yield f"22: a learner's answers, beside {name}", own, forward
 
 
 def steps(trainer, forward):
@@ -99,6 +121,6 @@ def main(only):
         if only in name:
             both = steps(trainer, forward)
             # They take turns, so that a busy moment on the machine falls on both.
-            rounds = [[timeit(step, number=20) / 20 for step in both] for _ in range(9)]
+            rounds = [[timeit(step, number=10) / 10 for step in both] for _ in range(31)]
             ours, theirs = 1000 * np.median(rounds, axis=0)
             row(name, f"{ours:.2f} ms", f"{theirs:.2f} ms", f"{theirs / ours:.1f}×")

@@ -179,7 +179,7 @@ def value(x: Any) -> Any:
     """The numbers in a tensor or a constant."""
     if isinstance(x, Tensor):
         return x.data
-    return x if isinstance(x, int | float) else np.asarray(x)
+    return x if isinstance(x, (int, float)) else np.asarray(x)
 
 
 def divide(top: Any, bottom: Any) -> Tensor:
@@ -210,9 +210,9 @@ def unbroadcast(g: Array, shape: tuple[int, ...]) -> Array:
     """Broadcasting uses one number in many places, so add up the gradients from all of them."""
     if g.shape == shape:
         return g
-    g = g.sum(axis=tuple(range(g.ndim - len(shape))))
-    stretched = tuple(axis for axis, size in enumerate(shape) if size == 1)
-    return g.sum(axis=stretched, keepdims=True)
+    padded = (1,) * (g.ndim - len(shape)) + shape
+    stretched = tuple(axis for axis, size in enumerate(padded) if size == 1)
+    return g.sum(axis=stretched).reshape(shape)
 
 
 def _tensor(x: Any) -> Tensor:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from spiralkit import Tensor
-from spiralkit.lessons._shared.convolution import convolution, flatten, pooling
+from spiralkit.lessons._shared.convolution import biased_relu, convolution, pooling
 
 
 def assert_gradients_match_nudges(operation, *shapes):
@@ -22,25 +22,32 @@ def assert_gradients_match_nudges(operation, *shapes):
             assert tensor.grad[at] == pytest.approx((ends[0] - ends[1]) / 2e-6, abs=1e-6)
 
 
-SHAPES = [((1, 1, 3, 3), (1, 1, 3, 3), 1), ((2, 3, 5, 6), (4, 3, 2, 3), 4)]
+SHAPES = [((1, 1, 3, 3), (1, 1, 3, 3)), ((2, 3, 5, 6), (4, 3, 2, 3))]
 
 
 @pytest.mark.parametrize("shapes", SHAPES)
 def test_a_convolution_is_a_weighted_sum_in_every_place(shapes):
-    x, W, b = map(np.random.RandomState(1).standard_normal, shapes)
-    z, (high, wide) = convolution(x, Tensor(W), Tensor(b)).data, W.shape[2:]
+    x, W = map(np.random.RandomState(1).standard_normal, shapes)
+    z, (high, wide) = convolution(x, Tensor(W)).data, W.shape[2:]
     assert z.shape == (len(x), len(W), x.shape[2] - high + 1, x.shape[3] - wide + 1)
     for n, f, r, c in np.ndindex(z.shape):
         patch = x[n, :, r : r + high, c : c + wide]
-        assert z[n, f, r, c] == pytest.approx((patch * W[f]).sum() + b[f])
+        assert z[n, f, r, c] == pytest.approx((patch * W[f]).sum())
     assert_gradients_match_nudges(convolution, *shapes)
 
 
-def test_pooling_keeps_each_squares_largest_and_flattening_keeps_the_order():
+def test_pooling_keeps_each_squares_largest():
     x = np.random.RandomState(2).normal(size=(2, 3, 4, 6))
-    expected = x.reshape(2, 3, 2, 2, 3, 2).max(axis=(3, 5)).reshape(2, -1)
-    assert np.array_equal(flatten(pooling(Tensor(x))).data, expected)
-    assert_gradients_match_nudges(lambda maps: flatten(pooling(maps)), x.shape)
+    expected = x.reshape(2, 3, 2, 2, 3, 2).max(axis=(3, 5))
+    assert np.array_equal(pooling(Tensor(x)).data, expected)
+    assert_gradients_match_nudges(pooling, x.shape)
+
+
+def test_each_channel_gets_its_own_bias_and_then_relu():
+    x, b = map(np.random.RandomState(3).standard_normal, [(2, 3, 4, 5), 3])
+    found = biased_relu(Tensor(x), Tensor(b)).data
+    assert np.array_equal(found, np.maximum(x + b[:, None, None], 0))
+    assert_gradients_match_nudges(biased_relu, x.shape, 3)
 
 
 def test_a_tie_sends_the_gradient_back_once():

@@ -11,7 +11,7 @@ from spiralkit.course.lessons import lessons
 from spiralkit.lessons._shared.convolution import convolutional_network
 from spiralkit.lessons._shared.digits import ready_made, split_digits
 from spiralkit.lessons.lesson20 import diagrams, exercises
-from spiralkit.lessons.lesson20._learning import DigitLearning, exam, ready_made_convolutions
+from spiralkit.lessons.lesson20._learning import DigitLearning, exams, ready_made_convolutions
 from spiralkit.lessons.lesson20.stencil import PLACES
 from tests.support.answers import cell, right, with_other_luck, wrong
 from tests.support.driving import Driver
@@ -30,8 +30,7 @@ def listing(part):
 
 
 def marks(net):
-    x, labels = exam()
-    return (net.predict(x) == labels).reshape(2, -1).mean(axis=1)
+    return np.array([np.mean(net.predict(data.x) == data.y) for data in exams()])
 
 
 def trained(epochs, **settings):
@@ -121,7 +120,8 @@ def test_two_presses_of_train_meet_the_goal_and_that_network_reads_the_pad():
         driver.model.step()
     driver.lab.answer({"ask": "sharp"})
     assert driver.readouts["Epoch"] == "20" and "Goal met:" in driver.notes
-    assert driver.model.marks[-1] == pytest.approx(marks(driver.model.net), abs=0.0015)
+    shown = [driver.number(label) for label in ("Validation accuracy", "Slid 3 pixels")]
+    assert shown == pytest.approx(100 * marks(driver.model.net), abs=0.15)
     assert driver.number("Validation accuracy") >= 97 and driver.number("Slid 3 pixels") >= 95
     assert "you trained" in Driver(sk.labs.two_readers()).notes
 

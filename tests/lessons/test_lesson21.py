@@ -62,9 +62,9 @@ def test_the_labs_counts_are_a_plain_tally():
 
 
 def test_counting_is_best_with_three_letters():
-    train, val = np.transpose([counted(size).losses for size in range(1, 6)])
+    training, val = np.transpose([counted(size).losses for size in range(1, 6)])
     assert val.round(2).tolist() == [2.35, 2.11, BEST_COUNTING, 2.21, 2.41]
-    assert train[2:].max() < 1.7 and round(len(examples()[0]), -3) == 28_000
+    assert training[2:].max() < 1.7 and round(len(examples()[0]), -3) == 28_000
     assert np.median(counted(5).table.sum(axis=1)) <= 2 and len(counted(5).seen) < 27**5 / 100
 
 
@@ -89,6 +89,12 @@ def test_cold_names_repeat_and_hot_ones_are_noise(seed):
     assert model.readouts() == before
 
 
+def train(model, epochs):
+    model.target += epochs
+    model.finish()
+    return model.marks
+
+
 def vowel_distance(model):
     """How far a vowel is from the other vowels, beside how far it is from the other letters."""
     gaps = np.linalg.norm(model.places[VOWELS, None] - model.places, axis=2)
@@ -99,21 +105,21 @@ def vowel_distance(model):
 def test_the_vowels_gather_but_two_numbers_do_not_beat_counting(seed):
     model = LetterRun(seed=seed)
     before = vowel_distance(model)
-    assert BEST_COUNTING < min(model.trainer.fit(20).val_loss) < 2.25
+    assert BEST_COUNTING < min(train(model, 20).val_loss) < 2.25
     assert vowel_distance(model) < min(0.7, before)
     assert sum(bool(re.search("[^aeiouy]{4}", name)) for name in model.invented(100)) < 12
 
 
 @every_seed
 def test_with_one_letter_the_network_only_nears_the_counts(seed):
-    history = LetterRun(seed=seed, size=16, context=1).trainer.fit(8)
+    history = train(LetterRun(seed=seed, size=16, context=1), 8)
     assert 2.35 < min(history.val_loss) < 2.41
 
 
 @every_seed
 def test_with_five_letters_the_network_holds_up(seed):
     model = LetterRun(seed=seed, size=16, context=5)
-    history = model.trainer.fit(15)
+    history = train(model, 15)
     assert model.net.parameters.size == 7371 and 1.95 < min(history.val_loss) < BEST_COUNTING
     assert 0.1 < history.val_loss[-1] - history.train_loss[-1] < 0.4
 
@@ -121,9 +127,9 @@ def test_with_five_letters_the_network_holds_up(seed):
 @every_seed
 def test_a_lower_rate_meets_the_goal_with_three_letters(seed):
     model = LetterRun(seed=seed, size=16)
-    model.trainer.fit(10)
+    train(model, 10)
     model.set("rate", 0.001)
-    model.trainer.fit(3)
+    train(model, 3)
     assert model.goal_met() and not LetterRun(seed=seed).goal_met()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import spiralkit as sk
 from spiralkit.course.lessons import lessons
-from spiralkit.lessons._shared.fused import normalise, softmax
+from spiralkit.lessons._shared.fused import normalise
 from spiralkit.lessons._shared.letters import training_names, whole_names
 from spiralkit.lessons._shared.transformer import Transformer, starting_weights
 from spiralkit.lessons.lesson22._puzzles import PuzzleRun
@@ -16,6 +16,11 @@ from tests.support.answers import right, wrong
 from tests.support.course import learner
 
 every_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def softmax(scores):
+    powers = (scores - scores.data.max(axis=-1, keepdims=True)).exp()
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def test_the_sums_by_hand():
@@ -48,8 +53,9 @@ def test_the_listing_is_the_labs_transformer_and_never_sees_the_future():
 
 def trained(epochs, kind=PuzzleRun, **settings):
     model = kind(**settings)
-    model.trainer.fit(epochs)
-    return model, model.history, model.run(model.val.x)[1]
+    model.target = epochs
+    model.finish()
+    return model, model.marks, model.run(model.val.x)[1]
 
 
 @every_seed

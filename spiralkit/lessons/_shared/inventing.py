@@ -1,19 +1,18 @@
 """What the labs that invent names have in common: the darts, the list, and a training run."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from spiralkit.arguments import Array
+from spiralkit.datasets import Dataset
 from spiralkit.labs.controls import Steps
-from spiralkit.labs.experiment import Experiment
 from spiralkit.labs.model import Model
-from spiralkit.labs.playback import compact
 from spiralkit.lessons._shared.letters import LENGTH, Pick, invent, throw_darts, training_names
-from spiralkit.models.history import Scores
-from spiralkit.models.trainer import Trainer
-from spiralkit.plots.lines import Lines, Series, epoch_span, thinned
+from spiralkit.lessons._shared.paced import PacedRun, curve
+from spiralkit.plots.lines import Lines, Series, epoch_span
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 
@@ -62,18 +61,15 @@ class NameList(Panel[Inventor]):
         self.names.write([(0, row) for row in range(SHOWN)], [name or "(empty)" for name in names])
 
 
-class SampledTrainer(Trainer):
-    """Scores all the validation rows, and as many of the training rows."""
-
-    def __init__(self, model: Experiment, net: Any) -> None:
-        rows = len(model.val or model.train)
-        super().__init__(net, model.train, model.val, seed=model.seed, score_rows=rows)
-        compact(self.history)
+@lru_cache(maxsize=16)
+def as_many(train: Dataset, val: Dataset) -> Dataset:
+    """A fair sample of the training rows, as long as the validation set."""
+    return train.sample(len(val))
 
 
 @dataclass(eq=False)
-class SequenceRun(Experiment):
-    """A run on text, where scoring is too slow to repeat for every move of a dial."""
+class SequenceRun(PacedRun):
+    """A run on rows of tokens."""
 
     lent: Any = None  # what `borrow` returns. Where there is no function, our quick one runs.
     optimizer: str = "adam"
@@ -81,27 +77,17 @@ class SequenceRun(Experiment):
     batch_size: int | None = 32
     burst: int = 5
 
-    trainer_class = SampledTrainer
-
     def __post_init__(self) -> None:
         self.borrowed = {name: each for name, each in (self.lent or {}).items() if each.function}
         super().__post_init__()
 
-    def reset(self) -> None:
-        self.scored: dict[float, Scores] = {}
-        super().reset()
+    def exams(self) -> tuple[Dataset, Dataset]:
+        assert self.val is not None
+        return as_many(self.train, self.val), self.val
 
-    def scores(self) -> Scores:
-        history, at = self.history, self.trainer.progress
-        if self.running or at == history.epochs:
-            sets = zip(
-                (history.train_loss, history.val_loss),
-                (history.train_accuracy, history.val_accuracy),
-            )
-            return [(loss[-1], accuracy[-1]) for loss, accuracy in sets]
-        if at not in self.scored:
-            self.scored = {at: self.trainer.scores()}
-        return self.scored[at]
+    def readouts(self) -> dict[str, str]:
+        losses = {"Training loss": self.shown(0)[0], "Validation loss": self.shown(1)[0]}
+        return super().readouts() | losses
 
 
 @dataclass(eq=False)
@@ -114,14 +100,17 @@ class NameRun(Inventor, SequenceRun):
 
     def names_on_show(self) -> list[str]:
         # In motion they change once an epoch, which leaves time to read them.
-        moment = self.history.epochs if self.running else self.trainer.progress
-        key = moment, self.running, self.temperature, self.throws
+        moment = self.history.epochs if self.training else self.trainer.progress
+        key = moment, self.temperature, self.throws
         if key not in self.listed:
             self.listed = {key: self.invented()}
         return self.listed[key]
 
     def readouts(self) -> dict[str, str]:
-        return {name: text for name, text in super().readouts().items() if "accuracy" not in name}
+        return super().readouts() | {"Parameters": f"{self.net.parameters.size:,}"}
+
+    def loss_is_below(self, loss: float) -> bool:
+        return bool(self.latest) and self.latest[1][0] < loss
 
 
 class NameLosses(Lines[NameRun]):
@@ -131,9 +120,11 @@ class NameLosses(Lines[NameRun]):
         super().__init__(self.losses, "Loss", "epoch")
 
     def losses(self, run: NameRun) -> Series:
-        self.limits = (0, None), (1.6 if run.history.train_loss[-1] > 1.6 else 0, 2.6)
+        marks = run.marks
+        span, lowest = epoch_span(marks.epochs, 20), min(marks.train_loss[-1:], default=2)
+        self.limits = (0, span), (1.6 if lowest > 1.6 else 0, 2.6)
         return {
-            "training": thinned(run.history.train_loss),
-            "validation": thinned(run.history.val_loss),
-            "counting": ([0, epoch_span(run.history.epochs, 20)], [BEST_COUNTING] * 2),
+            "training": curve(marks.train_loss),
+            "validation": curve(marks.val_loss),
+            "counting": ([0, span], [BEST_COUNTING] * 2),
         }

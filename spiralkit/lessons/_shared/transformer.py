@@ -1,12 +1,12 @@
 """Lesson 22's transformer: one head, normalisation before each half of a block, and no gains."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from spiralkit.arguments import Array
-from spiralkit.lessons._shared.fused import dense, look_up, normalise, softmax
+from spiralkit.lessons._shared import fused
 from spiralkit.models.tensor_network import TensorNetwork
 from spiralkit.nn.autograd import Tensor
 from spiralkit.streams import stream
@@ -30,14 +30,6 @@ def starting_weights(
     return w | {"W": matrix(width, tokens, 0.1), "b": np.zeros(tokens)}
 
 
-def quick_attention(queries: Tensor, keys: Tensor, mask: Array) -> Tensor:
-    return softmax(queries @ keys.swapaxes(-1, -2) * keys.shape[-1] ** -0.5 + mask)
-
-
-def quick_feed_forward(x: Tensor, W1: Tensor, b1: Tensor, W2: Tensor) -> Tensor:
-    return x + dense(normalise(x), W1, b1).relu() @ W2
-
-
 def look_back(length: int) -> Array:
     return np.triu(np.full((length, length), -np.inf), 1)
 
@@ -50,10 +42,11 @@ def look_anywhere(length: int) -> Array:
 class Transformer:
     """A forward pass: `Transformer()(w, tokens)`. A lab swaps in the learner's own parts."""
 
-    attention_weights: Callable[..., Tensor] = quick_attention
+    attention_weights: Callable[..., Tensor] = fused.attention_weights
     causal_mask: Callable[[int], Array] = look_back
-    feed_forward: Callable[..., Tensor] = quick_feed_forward
+    feed_forward: Callable[..., Tensor] = fused.feed_forward
     uses_positions: bool = True
+    masks: dict[int, Array] = field(default_factory=dict, init=False)  # by length
 
     def __call__(self, w: Mapping[str, Tensor], tokens: Array) -> Tensor:
         return self.run(w, tokens)[0]
@@ -61,24 +54,27 @@ class Transformer:
     def run(self, w: Mapping[str, Tensor], tokens: Array) -> tuple[Tensor, list[Array]]:
         """Return the logits at every position, and each block's attention weights."""
         examples, length = tokens.shape
-        x = look_up(w["tokens"], tokens)
-        if self.uses_positions:
-            x = x + look_up(w["positions"], np.arange(length))
         # One long table, with a row for each position, makes each product a single quick one.
-        x = x.reshape(examples * length, -1)
-        mask, looks = self.causal_mask(length).astype(x.data.dtype), []
+        x = fused.look_up(w["tokens"], tokens, examples * length)
+        if self.uses_positions:
+            x = fused.add_positions(x, w["positions"], length)
+        if length not in self.masks:
+            self.masks[length] = self.causal_mask(length).astype(x.data.dtype)
+        looks = []
         for n in range(sum(name.startswith("Wq") for name in w)):
-            tidy = normalise(x)
+            tidy = fused.normalise(x)
             queries, keys, values = (
-                (tidy @ w[f"{name}.{n}"]).reshape(examples, length, -1)
-                for name in ("Wq", "Wk", "Wv")
+                fused.project(tidy, w[f"{name}.{n}"], examples) for name in ("Wq", "Wk", "Wv")
             )
-            weights = self.attention_weights(queries, keys, mask)
-            x = x + (weights @ values).reshape(x.shape)
+            weights = self.attention_weights(queries, keys, self.masks[length])
+            x = fused.add_blend(x, weights, values)
             x = self.feed_forward(x, w[f"W1.{n}"], w[f"b1.{n}"], w[f"W2.{n}"])
             looks.append(weights.data)
-        return dense(normalise(x), w["W"], w["b"]).reshape(examples, length, -1), looks
+        logits = fused.dense(fused.normalise(x), w["W"], w["b"])
+        return logits.reshape(examples, length, -1), looks
 
     def network(self, weights: Mapping[str, Array]) -> TensorNetwork:
         sizes = len(weights["positions"]), len(weights["b"])
-        return TensorNetwork(self, weights, sizes, np.float32, every_position=True)
+        net = TensorNetwork(self, weights, sizes, np.float32, every_position=True)
+        net.rows_at_once = 64
+        return net

@@ -12,6 +12,7 @@ from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Menu, Slider, Switch
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Pointer
+from spiralkit.lessons._shared.digits import split_digits
 from spiralkit.lessons._shared.pad import DrawingPad, Pad, pad_controls
 from spiralkit.plots.images import Page
 from spiralkit.plots.marks import Lettering, Tiles, signed_palette
@@ -126,14 +127,14 @@ class FeatureMap(Coloured):
 
     def update(self, model: Stencil) -> None:
         weights = np.array(model.weights)
-        most = max(
-            weights.clip(min=0).sum(), -weights.clip(max=0).sum()
-        )  # that any ink could score
+        # The most that any ink could score, of either sign.
+        most = max(weights.clip(min=0).sum(), -weights.clip(max=0).sum())
         self.image.show(signed_shades(model.map[None], most), (0, 3, 3, 0))
 
 
 def stencil(convolve: Function | None = None, max_pool: Function | None = None) -> Lab:
     """Slide a filter over your own drawing, with your `convolve` and `max_pool` if given."""
+    split_digits()  # Load them now, so that Real digit answers at once.
     model = Stencil(borrow(exercises, convolve=convolve, max_pool=max_pool))
     pixels = Page[Stencil]("Image")
     pixels.share = 1.3

@@ -11,7 +11,7 @@ from spiralkit.datasets.drawing import SIDE
 from spiralkit.exercises.borrowed import Borrowed, borrow
 from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.lab import Lab
-from spiralkit.lessons._shared.convolution import convolution, flatten, pooling
+from spiralkit.lessons._shared.convolution import layer, pooling
 from spiralkit.lessons._shared.digits import ready_made
 from spiralkit.lessons._shared.pad import DrawingPad, Pad, pad_controls
 from spiralkit.nn.autograd import Tensor
@@ -44,8 +44,8 @@ class TwoReaders(DrawingPad):
         self.made_from, w = wanted, {name: Tensor(each) for name, each in net.weights.items()}
         scores = self.borrowed["convolve_by_patches"](pictures(pixels)[0], w["W1"].data[:, 0])
         first = (scores[None] + w["b1"].reshape(-1, 1, 1)).relu()
-        second = pooling(convolution(pooling(first), w["W2"], w["b2"])).relu()
-        logits = flatten(second) @ w["W3"] + w["b3"]
+        second = layer(pooling(first), w["W2"], w["b2"])
+        logits = second.reshape(1, -1) @ w["W3"] + w["b3"]
         both = ready_made().net.probabilities(pixels[None]), softmax(logits.data)
         self.maps = pictures(pixels), first.data[0], second.data[0]
         self.answers: Array = np.vstack(both) * (seen is not None)

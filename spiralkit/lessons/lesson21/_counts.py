@@ -42,7 +42,6 @@ class Counts:
             -np.log(self.chances(data.x)[np.arange(len(data)), data.y]).mean()
             for data in (train, val)
         ]
-        self.never_seen = np.mean(self.after(val.x)[np.arange(len(val)), val.y] == 0)
 
     def code(self, rows: Array) -> Array:
         """One number for each context, since a table of every context would be too large."""

@@ -29,7 +29,7 @@ def starting_weights(context: int, size: int, seed: int) -> dict[str, Array]:
 
 
 def quick_embed(table: Tensor, contexts: Array) -> Tensor:
-    return look_up(table, contexts).reshape(len(contexts), -1)
+    return look_up(table, contexts, len(contexts))
 
 
 def letter_network(
@@ -40,4 +40,6 @@ def letter_network(
         return dense(a, w["W2"], w["b2"])
 
     weights = starting_weights(context, size, seed)
-    return TensorNetwork(forward, weights, (context, len(LETTERS)), np.float32)
+    net = TensorNetwork(forward, weights, (context, len(LETTERS)), np.float32)
+    net.rows_at_once = 1024
+    return net

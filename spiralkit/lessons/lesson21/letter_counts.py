@@ -76,6 +76,8 @@ class Likeliest(Panel[Counting]):
 
 def letter_counts() -> Lab:
     """Predict the next letter by counting, and invent names from the counts."""
+    for size in range(MOST_CONTEXT + 1):  # Count now, so that the dial never has to wait.
+        counted(size)
     starts = {"(nothing)": ""} | {each: each for each in ("q", "mar", "chris", "zor", "zyl")}
     controls: list[Control] = [
         Button("rethrow", "New darts", main=True),

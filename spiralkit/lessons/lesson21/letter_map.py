@@ -38,16 +38,18 @@ class LetterRun(NameRun):
     goal = exercises.BEAT_COUNTING
 
     @cached_property
-    def longest(self) -> list[Dataset]:
-        """The examples with the longest context. A shorter one is their last few columns."""
+    def by_context(self) -> dict[int, tuple[Dataset, Dataset]]:
+        """The training and validation examples for each context: the longest's last columns."""
         train, val = examples()
         if cut := self.borrowed.get("letter_examples"):
             train = as_dataset(*cut(split_names()[0], MOST_CONTEXT))
-        return [train, val]
+        return {
+            size: (Dataset(train.x[:, -size:], train.y), Dataset(val.x[:, -size:], val.y))
+            for size in range(1, MOST_CONTEXT + 1)
+        }
 
     def make_data(self) -> tuple[Dataset, Dataset]:
-        train, val = (Dataset(data.x[:, -self.context :], data.y) for data in self.longest)
-        return train, val
+        return self.by_context[self.context]
 
     def make_network(self, train: Dataset) -> Any:
         embed = self.borrowed.get("embed", quick_embed)
@@ -65,15 +67,12 @@ class LetterRun(NameRun):
         return self.trainer.net.weights["table"][:, :2]
 
     def goal_met(self) -> bool:
-        return self.scores()[1][0] < 2.05
+        return self.loss_is_below(2.05)
 
     @property
     def message(self) -> str:
         partial = f"The map shows only the first 2 of each letter's {self.size} numbers."
         return super().message or partial * (self.size > 2)
-
-    def readouts(self) -> dict[str, str]:
-        return super().readouts() | {"Parameters": f"{self.net.parameters.size:,}"}
 
 
 class EmbeddingMap(Panel[LetterRun]):

@@ -1,6 +1,5 @@
 """Lesson 22: a transformer's attention on one example, and the grid that shows it."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -72,22 +71,24 @@ class WhoLooks(Panel[TransformerRun]):
     def __init__(self, title: str = "Who looks at whom", block: int = -1) -> None:
         self.title, self.block = title, block
 
-    def key(self, model: TransformerRun) -> Hashable:
-        return self.block < model.blocks
-
     def setup(self, model: TransformerRun) -> None:
         axes, theme = self.axes, self.theme
         axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[])
         axes.spines[:].set(visible=True, color=theme.faint)
-        there = self.block < model.blocks
-        axes.set_xlabel("each row adds up to 1" if there else "not in use", size=11, labelpad=5)
+        self.caption = Lettering(axes, theme.soft, 11)
         self.tiles = Tiles(axes, palette(theme.paper, theme.colour(0)), smooth=False)
         self.tokens, self.guesses = Lettering(axes, theme.ink), Lettering(axes, theme.ink, align=0)
 
     def update(self, model: TransformerRun) -> None:
-        if self.block >= model.blocks:
+        in_use, pixel = self.block < model.blocks, 1 / self.size[0]
+        caption = "each row adds up to 1" if in_use else "not in use"
+        self.caption.write((0.5, -12 * pixel), [caption])
+        self.guesses.write([], [])
+        if not in_use:
+            self.tiles.show(np.zeros((0, 1, 1)), [])
+            self.tokens.write([], [])
             return
-        look, pixel = model.look(), 1 / self.size[0]
+        look = model.look()
         self.tiles.show(look.weights[self.block][None], (0, 0, 1, 1))
         middles = (np.arange(len(look.tokens)) + 0.5) / len(look.tokens)
         for lettering in (self.tokens, self.guesses):
@@ -96,5 +97,3 @@ class WhoLooks(Panel[TransformerRun]):
         self.tokens.write(left + [(middle, 1 + 10 * pixel) for middle in middles], 2 * look.tokens)
         if self.block in (-1, model.blocks - 1):
             self.guesses.write([(1 + 6 * pixel, 1 - middle) for middle in middles], look.guesses)
-        else:
-            self.guesses.write([], [])

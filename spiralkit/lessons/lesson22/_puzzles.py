@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.random import RandomState
@@ -9,8 +10,9 @@ from numpy.random import RandomState
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.labs.experiment import restarts
+from spiralkit.lessons._shared.paced import curve
 from spiralkit.models.targets import PADDING
-from spiralkit.plots.lines import Lines, Series, epoch_span, thinned
+from spiralkit.plots.lines import Lines, Series, epoch_span
 from spiralkit.streams import stream
 
 from ._looks import TransformerRun
@@ -58,6 +60,12 @@ PUZZLES: dict[str, tuple[Callable[[int, RandomState], Dataset], list[str]]] = {
 }
 
 
+@cache
+def split_puzzle(name: str) -> tuple[Dataset, Dataset]:
+    data = PUZZLES[name][0](TRAINING + VALIDATION, stream(0, "data"))
+    return data.take(slice(TRAINING)), data.take(slice(TRAINING, None))
+
+
 @dataclass(eq=False)
 class PuzzleRun(TransformerRun):
     puzzle: str = restarts("reverse")
@@ -70,8 +78,10 @@ class PuzzleRun(TransformerRun):
         return PUZZLES[self.puzzle][1]
 
     def make_data(self) -> tuple[Dataset, Dataset]:
-        data = PUZZLES[self.puzzle][0](TRAINING + VALIDATION, stream(0, "data"))
-        return data.take(slice(TRAINING)), data.take(slice(TRAINING, None))
+        return split_puzzle(self.puzzle)
+
+    def readouts(self) -> dict[str, str]:
+        return super().readouts() | {"Validation accuracy": self.shown(1)[1]}
 
     @property
     def message(self) -> str:
@@ -84,6 +94,5 @@ class Accuracy(Lines[PuzzleRun]):
         super().__init__(self.percentages, "Validation accuracy, %", "epoch")
 
     def percentages(self, run: PuzzleRun) -> Series:
-        self.limits = (0, epoch_span(run.history.epochs, 8)), (0, 104)
-        epochs, shares = thinned(run.history.val_accuracy)
-        return {"validation": (epochs, 100 * np.array(shares))}
+        self.limits = (0, epoch_span(run.marks.epochs, 8)), (0, 104)
+        return {"validation": curve(run.marks.val_accuracy, 100)}

@@ -10,6 +10,8 @@ from spiralkit.nn.autograd import Tensor
 
 sheet = Worksheet(22)
 
+BELOW_TWO = sheet.goal("below_two", "a validation loss below 2, with no peeking.")
+
 
 def attention_case(queries: Any, keys: Any, mask: Any) -> dict[str, Any]:
     return {"queries": Tensor(queries), "keys": Tensor(keys), "mask": np.array(mask, float)}

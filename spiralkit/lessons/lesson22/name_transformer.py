@@ -1,6 +1,9 @@
 """Lesson 22: a small transformer invents names."""
 
 from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
 
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
@@ -17,18 +20,25 @@ from . import exercises
 from ._looks import TransformerRun, WhoLooks
 
 
+@cache
+def split_whole_names() -> tuple[Dataset, Dataset]:
+    train, val = map(whole_names, split_names())
+    return train, val
+
+
 @dataclass(eq=False)
 class NameTransformer(TransformerRun, NameRun):
     speed: float = 0.1
     burst: int = 1
+
+    goal = exercises.BELOW_TWO
 
     @property
     def vocabulary(self) -> list[str]:
         return list(LETTERS)
 
     def make_data(self) -> tuple[Dataset, Dataset]:
-        train, val = map(whole_names, split_names())
-        return train, val
+        return split_whole_names()
 
     def next_logits(self, rows: Array) -> Array:
         return self.run(rows)[0].data[:, -1]
@@ -37,8 +47,12 @@ class NameTransformer(TransformerRun, NameRun):
         super().next_example()
         self.rethrow()
 
-    def readouts(self) -> dict[str, str]:
-        return super().readouts() | {"Parameters": f"{self.net.parameters.size:,}"}
+    def goal_met(self) -> bool:
+        return self.loss_is_below(2) and not self.peeks()
+
+    def peeks(self) -> bool:
+        """Does any position look at a later one? Then the loss is low only by cheating."""
+        return any(np.triu(weights, 1).max() > 1e-6 for weights in self.look().weights)
 
 
 def name_transformer(
