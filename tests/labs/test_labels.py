@@ -29,6 +29,7 @@ def label_boxes(axes):
         for path, place in zip(lettering.get_paths(), places):
             corners = path.vertices[1:][path.codes[1:] != path.CLOSEPOLY]
             if len(corners):
+                corners = lettering.get_transform().transform(corners)  # It may be turned.
                 corners = place + np.sqrt(lettering.get_sizes()[0]) * corners
                 yield f"at {place.round()}", Bbox([corners.min(axis=0), corners.max(axis=0)])
 

@@ -95,7 +95,8 @@ def test_the_lab_does_just_what_fit_does():
     model = spiral(0, depth=2, dropout_rate=0.2)
     rng = np.random.RandomState()
     rng.set_state(model.rng.get_state())
-    _, losses = fit(model.net, model.examples, (model.val.x, model.val.y), 1, 24, 0.01, 0.2, 9, rng)
+    train, val = ((data.x, data.y) for data in (model.train, model.val))
+    _, losses = fit(model.net, train, val, 1, 24, 0.01, 0.2, 9, rng)
     assert losses == pytest.approx(spiral(1, depth=2, dropout_rate=0.2).history.val_loss[1:])
 
 

@@ -19,7 +19,7 @@ from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.lessons._shared.digits import SCORE_ROWS, split_digits
 from spiralkit.models.history import History
-from spiralkit.plots.lines import Curves, Lines, Series
+from spiralkit.plots.lines import Curves, Lines, Series, epoch_span
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.regions import Shading
@@ -113,10 +113,6 @@ class Workshop(Model):
             weights = self.call("he_weights", fan_in, fan_out, self.rng)
             self.net += [np.asarray(weights), np.zeros(fan_out)]
         self.averages = [[np.zeros(w.shape), np.zeros(w.shape)] for w in self.net]
-        self.examples = self.train.x, self.train.y
-        if self.slid:
-            copies = [np.roll(self.train.x, places, axis=1) for places in SLIDES]
-            self.examples = np.vstack(copies), np.tile(self.train.y, len(SLIDES))
         self.batches: list[Any] = []
         self.steps, self.best, self.history = 0, list(self.net), History()
         self.score()
@@ -124,8 +120,9 @@ class Workshop(Model):
     def logits(self, x: Array) -> Array:
         """For drawing and scoring, which are neither counted nor allowed to disturb the run."""
         self.counting = False
+        net = [w.astype(x.dtype, copy=False) for w in self.net]  # The digits are float32: quicker.
         try:
-            return self.call("deep_forward", x, self.net, 0, np.random.default_rng(0))[1]
+            return self.call("deep_forward", x, net, 0, np.random.default_rng(0))[1]
         finally:
             self.counting = True
 
@@ -137,12 +134,24 @@ class Workshop(Model):
             scores.append((float(loss), float(np.mean(np.argmax(logits, axis=1) == data.y))))
         self.history.add(scores)
 
+    def rows(self, numbers: Array) -> Array:
+        """These training examples. Past the end of the set come its slid copies."""
+        copies, originals = np.divmod(numbers, len(self.train))
+        x = self.train.x[originals]
+        for copy, places in enumerate(SLIDES[1:] if self.slid else (), start=1):
+            x[copies == copy] = np.roll(x[copies == copy], places, axis=1)
+        return x
+
     def one_batch(self) -> None:
         if self.history.stopped:
             return
         if not self.batches:
-            self.batches = list(self.call("shuffled_batches", *self.examples, self.size, self.rng))
-        x, labels = self.batches.pop(0)
+            # Dealing out row numbers, and not the rows, saves copying every picture at once.
+            labels = np.tile(self.train.y, len(SLIDES) if self.slid else 1)
+            deal = np.arange(len(labels))[:, None], labels, self.size, self.rng
+            self.batches = list(self.call("shuffled_batches", *deal))
+        numbers, labels = self.batches.pop(0)
+        x = self.rows(np.ravel(numbers).astype(int))
         inputs, logits = self.call("deep_forward", x, self.net, self.dropout_rate, self.rng)
         truth = self.call("one_hot", labels, logits.shape[1])
         dlogits = np.subtract(self.call("softmax", logits), truth) / len(x)
@@ -181,10 +190,6 @@ class Workshop(Model):
     def accuracy(self) -> float:
         return self.history.val_accuracy[self.history.held_epoch]
 
-    def percentages(self) -> Series:
-        both = {"training": self.history.train_accuracy, "validation": self.history.val_accuracy}
-        return {name: (range(len(each)), 100 * np.array(each)) for name, each in both.items()}
-
     def goal_met(self) -> bool:
         return self.accuracy >= 0.96
 
@@ -208,24 +213,24 @@ class Parts(Panel[Workshop]):
 
     title, margins = "Parts, and their calls", (4, 6, 10, 26)
 
-    def key(self, model: Workshop) -> str | None:
-        return model.broken
-
     def setup(self, model: Workshop) -> None:
         self.bare(y=(len(PARTS) - 0.5, -0.5))
         theme, size = self.theme, min(12, self.size[0] / 17.5)
         for row, (name, depth) in enumerate(PARTS.items()):
-            whose, fill = "ours", theme.faint
-            if name == model.broken:
-                whose, fill = "broken", theme.tint(5, 0.5)
-            elif model.library.parts[name].origin:
-                whose, fill = "yours", theme.tint(2, 0.45)
+            yours = model.library.parts[name].origin
+            whose, fill = ("yours", theme.tint(2, 0.45)) if yours else ("ours", theme.faint)
             self.axes.barh(row, 0.21, 0.82, color=fill)
             self.axes.text(0.105, row, whose, size=size - 1, ha="center", va="center")
             self.axes.text(0.24 + 0.05 * depth, row, name, size=size, va="center")
+        # This tag moves to cover the broken part's own.
+        (self.tag,) = self.axes.barh(0, 0.21, 0.82, color=theme.tint(5, 0.5), animated=True)
+        self.broken = Lettering(self.axes, theme.ink, size - 1)
         self.counts = Lettering(self.axes, theme.ink, size, align=1)
 
     def update(self, model: Workshop) -> None:
+        at = list(PARTS).index(model.broken) if model.broken else 0
+        self.tag.set(y=at - 0.41, visible=bool(model.broken))
+        self.broken.write((0.105, at), ["broken" if model.broken else ""])
         places = [(1, row) for row in range(len(PARTS))]
         self.counts.write(places, (f"{model.calls[name]:,}" for name in PARTS))
 
@@ -236,6 +241,17 @@ class Map(Shading):
 
     def is_slow(self, model: Workshop) -> bool:
         return True
+
+
+class Accuracies(Lines[Workshop]):
+    def __init__(self) -> None:
+        super().__init__(self.percentages, "Accuracy, %", "epoch", dots=True)
+
+    def percentages(self, model: Workshop) -> Series:
+        history = model.history
+        self.limits = (0, epoch_span(history.epochs, 20)), (85, 100)
+        both = {"training": history.train_accuracy, "validation": history.val_accuracy}
+        return {name: (range(len(each)), 100 * np.array(each)) for name, each in both.items()}
 
 
 def workshop(data: str = "spiral") -> Lab:
@@ -258,8 +274,6 @@ def workshop(data: str = "spiral") -> Lab:
         panels += [Map(), Curves(mark_best=True)]
     else:
         controls.append(Switch("slid", "Slid copies"))
-        panels.append(
-            Lines(Workshop.percentages, "Accuracy, %", "epoch", ylim=(85, 100), dots=True)
-        )
+        panels.append(Accuracies())
     description = f"The parts of your library, each marked as yours or ours, learning the {data}"
     return Lab(description, model, panels, controls, height=330)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
 
 from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
@@ -13,10 +15,14 @@ from spiralkit.labs.controls import Control, Menu, Steps, Switch
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.plots.bars import Bars
-from spiralkit.plots.points import Points
+from spiralkit.plots.marks import Lettering
+from spiralkit.plots.panel import Panel
+from spiralkit.plots.points import extent
+from spiralkit.plots.style import MARKERS, mix
+from spiralkit.plots.writing import short
 
 from . import exercises
-from ._birds import SPECIES, birds, trained
+from ._birds import SPECIES, birds, outputs
 
 DEALS = 5  # With so few birds, one deal's score is several points of luck.
 TRAINING, VALIDATION = 184, 80  # The other 80 play next year's birds.
@@ -31,8 +37,6 @@ class FieldNotes(Model):
     fill: str = "mean"
     row_number: bool = False
     seed: int = 0
-
-    val = None  # The picture shows only the training birds.
 
     def __post_init__(self) -> None:
         self.refresh()
@@ -57,15 +61,21 @@ class FieldNotes(Model):
         return x
 
     def refresh(self) -> None:
-        y, scores = birds().species, []
-        for seed in range(DEALS * self.seed, DEALS * (self.seed + 1)):
+        y, seeds = birds().species, range(DEALS * self.seed, DEALS * (self.seed + 1))
+        deals, tables = [], []
+        for seed in seeds:
             rng = np.random.RandomState(seed)
             train, val, later = np.split(rng.permutation(len(y)), [TRAINING, TRAINING + VALIDATION])
-            x = self.prepared(train, later, rng)
-            right = trained(x[train], y[train], len(SPECIES), seed).predict(x) == y
+            deals.append((train, val, later))
+            tables.append(self.prepared(train, later, rng))
+        trains = np.array([train for train, _, _ in deals])
+        answers = outputs(np.array(tables), y, trains, len(SPECIES), seeds).argmax(axis=2)
+        scores = []
+        for (train, val, later), right in zip(deals, answers == y):
             guessed = y == np.bincount(y[train]).argmax()
             scores.append([guessed[val].mean(), right[val].mean(), right[later].mean()])
         self.scores = dict(zip(("baseline", "validation", "next year"), np.mean(scores, axis=0)))
+        x, train = tables[-1], trains[-1]  # the deal that is on show
         self.inputs = x.shape[1]
         names = ("flipper, standardised", "mass, standardised")
         names = names if self.scaled else ("flipper, mm", "mass, g")
@@ -74,6 +84,48 @@ class FieldNotes(Model):
     def readouts(self) -> dict[str, str]:
         shown = {name.capitalize(): f"{score:.0%}" for name, score in self.scores.items()}
         return {"Inputs": str(self.inputs)} | shown
+
+
+class Cloud(Panel[FieldNotes]):
+    """The training birds. Most dials change the units, so the axes' numbers move with the dots."""
+
+    title, square, margins = "What the network is given", True, (60, 44, 8, 26)
+
+    def setup(self, model: FieldNotes) -> None:
+        axes, theme = self.axes, self.theme
+        axes.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[])
+        axes.spines[:].set(visible=True, color=theme.faint)
+        self.dots = []
+        for index, (name, (marker, size)) in enumerate(zip(SPECIES, MARKERS)):
+            colour = theme.colour(index)
+            look: Any = {"color": colour, "mec": mix(colour, "black", 0.35), "mew": 0.6}
+            self.dots += axes.plot([], [], linestyle="", marker=marker, ms=5.5 * size, **look)
+            self.dots[-1].set_label(name)
+        axes.set_xlabel(" ")  # Leaves room above the legend for the name that `update` writes.
+        self.legend(self.dots, handlelength=1.1)
+        for dots in self.dots:
+            dots.set_animated(True)
+        self.under = Lettering(axes, theme.soft)
+        self.beside = Lettering(axes, theme.soft, align=1)
+        self.upright = Lettering(axes, theme.soft)
+        self.upright.set_transform(Affine2D().rotate_deg(90))
+
+    def update(self, model: FieldNotes) -> None:
+        data, pixel = model.train, 1 / self.size[0]
+        low, high = np.transpose(extent(data.x))
+        for index, dots in enumerate(self.dots):
+            dots.set_data(*((data.x[data.y == index] - low) / (high - low)).T)
+        across, up = map(ticks, low, high)
+        places = [(at, -11 * pixel) for at in across] + [(0.5, -28 * pixel)]
+        self.under.write(places, [*across.values(), data.feature_names[0]])
+        self.beside.write([(-5 * pixel, at) for at in up], up.values())
+        self.upright.write((-46 * pixel, 0.5), data.feature_names[1:])
+
+
+def ticks(low: float, high: float) -> dict[float, str]:
+    """Round numbers between two limits, by how far along they lie, from 0 to 1."""
+    values = MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3).tick_values(low, high)
+    return {(each - low) / (high - low): short(each) for each in values if low <= each <= high}
 
 
 def field_notes(
@@ -97,4 +149,4 @@ def field_notes(
         form="{:.0f}",
     )
     description = "Penguins by flipper length and mass, beside a network's accuracy on them"
-    return Lab(description, model, [Points("What the network is given"), bars], controls)
+    return Lab(description, model, [Cloud(), bars], controls)

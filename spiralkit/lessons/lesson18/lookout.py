@@ -10,12 +10,13 @@ from spiralkit.exercises.worksheet import Function
 from spiralkit.labs.controls import Slider
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
+from spiralkit.nn.losses import softmax
 from spiralkit.plots.lines import Lines, Series
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
 
 from . import exercises
-from ._birds import SPECIES, birds, trained
+from ._birds import SPECIES, birds, outputs
 
 CHINSTRAP = SPECIES.index("Chinstrap")
 THRESHOLDS = np.arange(71) / 100
@@ -37,8 +38,8 @@ class Lookout(Model):
         for label, count in HELD_OUT.items():
             held[rng.permutation(np.flatnonzero(y == label))[:count]] = True
         x = exercises.standardise(sizes[~held], sizes)
-        net = trained(x[~held], y[~held], 2, self.seed)
-        self.probs, self.y = net.probabilities(x[held])[:, 1], y[held]
+        (logits,) = outputs(x[None], y, np.flatnonzero(~held)[None], 2, [self.seed])
+        self.probs, self.y = softmax(logits[held])[:, 1], y[held]
         self.curves = np.zeros((2, 0))
         self.refresh()
 
