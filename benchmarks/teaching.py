@@ -23,8 +23,9 @@ HOMEWORK = current().find("12").path
 READ_PROGRESS = """
 import json, pathlib, sys, zipfile
 for path in pathlib.Path(sys.argv[1]).iterdir():
-    for file in zipfile.Path(path).glob("*/.spiralkit/progress-*"):
-        [json.loads(line) for line in file.read_text().splitlines()]
+    with zipfile.ZipFile(path) as archive:
+        files = [archive.read(name) for name in archive.namelist() if "progress-" in name]
+    [json.loads(line) for file in files for line in file.splitlines()]
 """
 
 
