@@ -62,7 +62,8 @@ def difference(got: Any, expected: Any, tolerance: float | None) -> str:
     slack = tolerance * 0.01 * np.clip(np.abs(np.nan_to_num(wanted * 1.0)).max(initial=0), 1e-4, 1)
     if np.allclose(given, wanted, rtol=tolerance, atol=slack, equal_nan=True):
         return ""
-    return "is not what was expected" if np.isfinite(given).all() else "holds NaN or infinity"
+    is_usable = np.isfinite(given) | (np.isinf(given) & np.isinf(wanted).any())
+    return "is not what was expected" if is_usable.all() else "holds NaN or infinity"
 
 
 def _difference_in_items(got: Any, expected: Any, tolerance: float | None) -> str:

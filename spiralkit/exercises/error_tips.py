@@ -9,6 +9,10 @@ TIPS = {
         "`t.data` is its plain array, through which no gradient flows."
     ),
     r"bitwise_xor|for \^": "Python writes a power with `**`, and not with `^`.",
+    r"bitwise_(and|or)": (
+        "Python does `&` and `|` before it compares, so give each comparison its own brackets: "
+        "`(a > 0) & (b == 1)`."
+    ),
     r"builtin_function_or_method|'method'": (
         "A call is missing its brackets. Write `x.mean()`, not `x.mean`."
     ),

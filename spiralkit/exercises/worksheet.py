@@ -46,6 +46,7 @@ class Exercise:
     summary: Function | None = None
     tolerance: float = 1e-6
     mistakes: list[Mistake] = field(default_factory=list)
+    reminders: dict[str, str] = field(default_factory=dict)
     withheld = False  # Is the solution absent, as in a learner's copy of a homework?
 
     @property
@@ -77,6 +78,13 @@ class Exercise:
             raise ValueError(f"The mistake `{name}` must replace text that is in `{self.name}`.")
         function = partial(self.run, bodies[0], 1e-12)
         self.mistakes.append(Mistake(name, function, diagnosis, edits, bodies, formerly))
+
+    def remind(self, clue: str, fact: str) -> None:
+        """State a fact when a failure's description matches the pattern, and no cause is proved.
+
+        Many slips raise the same error, so the fact must be true whichever of them was made.
+        """
+        self.reminders[clue] = fact
 
     @cached_property
     def body(self) -> str:

@@ -22,7 +22,7 @@ from spiralkit.lessons.lesson17.exercises import (
     one_hot,
     should_stop,
     shuffled_batches,
-    small,
+    small_network,
     softmax,
     sparse_losses,
 )
@@ -63,7 +63,7 @@ def test_the_two_tables():
 
 
 def test_the_gradients_agree_with_nudging_through_dropout():
-    x, net = small(5, 2, 6, 5, 3)
+    x, net = small_network(5, 2, 6, 5, 3)
     net, labels = [w + 0.013 for w in net], np.array([0, 1, 2, 0, 1])
 
     def forward(net):

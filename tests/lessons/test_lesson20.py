@@ -245,3 +245,8 @@ def stops_short(images, most, rng):
 @wrong("shift_randomly")
 def sideways_only(images, most, rng):
     return [moved(each, 0, rng.randint(-most, most + 1)) for each in images]
+
+
+@wrong("shift_randomly")
+def always_the_first_image(images, most, rng):
+    return [moved(images[0], *rng.randint(-most, most + 1, 2)) for _ in images]

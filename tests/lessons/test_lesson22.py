@@ -163,3 +163,9 @@ right("feed_forward")(lambda x, W1, b1, W2: x + ((z := normalise(x) @ W1 + b1) *
 wrong("feed_forward", "no_residual")(lambda x, *w: correction(normalise(x), *w))
 wrong("feed_forward", "not_normalised")(lambda x, *w: x + correction(x, *w))
 wrong("feed_forward", "added_to_normalised")(lambda x, *w: (t := normalise(x)) + correction(t, *w))
+
+
+@wrong("attention_weights", "masked_too_late")
+def largest_first(q, k, mask):
+    powers = ((z := scores(q, k)) - z.data.max(-1, keepdims=True) + mask).exp()
+    return powers / powers.sum(-1, True)

@@ -43,10 +43,18 @@ def diagnose(trial: Trial) -> Result:
     paragraphs = [
         *dict.fromkeys(each.among_others if len(findings) > 1 else each.words for each in findings),
         result.summary,
+        _reminder(trial, result),
         pointer,
     ]
     result.summary = "\n".join(filter(None, paragraphs))
     return result
+
+
+def _reminder(trial: Trial, result: Result) -> str:
+    if set(result.mistakes) - {"wrong_formula", "wrong_layout", "unused_argument"}:
+        return ""  # Those three say where to look, but not what to do.
+    reminders = trial.exercise.reminders.items()
+    return next((fact for clue, fact in reminders if re.search(clue, result.summary)), "")
 
 
 def _full_explanation(trial: Trial, search: Search | None) -> tuple[list[Finding], str]:

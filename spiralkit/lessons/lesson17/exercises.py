@@ -29,7 +29,7 @@ sparse_losses = earlier(14, "sparse_losses")
 dropout, should_stop = earlier(15, "dropout"), earlier(15, "should_stop")
 
 
-def small(examples: int, *sizes: int) -> tuple[Array, Net]:
+def small_network(examples: int, *sizes: int) -> tuple[Array, Net]:
     x, weights, biases = network_case(examples, *sizes).values()
     return x, [array for layer in zip(weights, biases) for array in layer]
 
@@ -38,7 +38,9 @@ def forward_case(dropout_rate: float, x: Array, net: Net) -> dict[str, Any]:
     return {"x": x, "net": net, "dropout_rate": dropout_rate, "rng": np.random.RandomState(0)}
 
 
-def trail(result: Any, x: Array, net: Net, dropout_rate: float, rng: Any) -> dict[str, Any]:
+def trail_properties(
+    result: Any, x: Array, net: Net, dropout_rate: float, rng: Any
+) -> dict[str, Any]:
     """Without dropout, the numbers. With it, what holds whichever neurons were dropped."""
     inputs, logits = result
     found: dict[str, Any] = {"the length of `inputs`": len(inputs)}
@@ -58,12 +60,12 @@ def trail(result: Any, x: Array, net: Net, dropout_rate: float, rng: Any) -> dic
 
 @sheet.exercise(
     cases=[
-        forward_case(0, *small(2, 2, 3, 2)),
-        forward_case(0, *small(2, 3, 2)),
-        forward_case(0, *small(3, 2, 4, 3, 5, 2)),
-        forward_case(0.2, *small(40, 2, 6, 5, 3)),
+        forward_case(0, *small_network(2, 2, 3, 2)),
+        forward_case(0, *small_network(2, 3, 2)),
+        forward_case(0, *small_network(3, 2, 4, 3, 5, 2)),
+        forward_case(0.2, *small_network(40, 2, 6, 5, 3)),
     ],
-    summary=trail,
+    summary=trail_properties,
     hints=[
         "`net[0::2]` is the list of weights and `net[1::2]` the list of biases. Lesson 05's "
         "`forward_pass` has the same loop: every layer but the last, and then the last.",
@@ -120,6 +122,31 @@ deep_forward.wrong_edit(
     "`inputs` is one too long. No layer is given the logits, so leave them out.",
     {"return inputs,": f"return [*inputs, {LAST_LAYER}],"},
 )
+deep_forward.wrong_edit(
+    "kept_too_soon",
+    "You put each layer's numbers on the trail too soon. The next layer is given them after both "
+    "ReLU and dropout, so append them then.",
+    {
+        "inputs = [x]": "inputs, early = [x], [x]",
+        "inputs.append(": "early.append(dense(inputs[-1], W, b))\n    inputs.append(",
+        "return inputs,": "return early,",
+    },
+    {
+        "inputs = [x]": "inputs, early = [x], [x]",
+        "inputs.append(": "early.append(a)\n    inputs.append(",
+        "return inputs,": "return early,",
+    },
+)
+deep_forward.remind(
+    r"index out of range|to unpack",
+    "`net` is one flat list, with two arrays for each layer. So there are `len(net) // 2` layers, "
+    "and layer `i` has `net[2 * i]` and `net[2 * i + 1]`.",
+)
+deep_forward.remind(
+    r"matmul|broadcast",
+    "Layer `i` has `net[2 * i]` and `net[2 * i + 1]`, since `net` is one flat list. Only the "
+    "first layer is given `x`. Each of the others is given what the layer before it handed on.",
+)
 
 
 def backward_case(dropout_rate: float, x: Array, net: Net) -> dict[str, Any]:
@@ -130,6 +157,8 @@ def backward_case(dropout_rate: float, x: Array, net: Net) -> dict[str, Any]:
 
 def by_layer(result: Any, net: Net, **_: Any) -> dict[str, Any]:
     """Name each gradient, from the last layer back, so that the first fault is the one shown."""
+    if all(isinstance(each, list | tuple) and np.ndim(each[0]) == 2 for each in result):
+        return {"the shapes of the gradients": "a list for each layer"}
     named = {f"`d{'Wb'[i % 2]}{i // 2 + 1}`": each for i, each in enumerate(result)}
     shapes = str([np.shape(each) for each in result])
     return {"the shapes of the gradients": shapes} | dict(reversed(named.items()))
@@ -137,10 +166,10 @@ def by_layer(result: Any, net: Net, **_: Any) -> dict[str, Any]:
 
 @sheet.exercise(
     cases=[
-        backward_case(0, *small(2, 3, 2)),
-        backward_case(0, *small(2, 2, 3, 2)),
-        backward_case(0, *small(3, 2, 4, 3, 5, 2)),
-        backward_case(0.2, *small(4, 2, 6, 5, 3)),
+        backward_case(0, *small_network(2, 3, 2)),
+        backward_case(0, *small_network(2, 2, 3, 2)),
+        backward_case(0, *small_network(3, 2, 4, 3, 5, 2)),
+        backward_case(0.2, *small_network(4, 2, 6, 5, 3)),
     ],
     summary=by_layer,
     hints=[
@@ -211,6 +240,30 @@ deep_backward.wrong_edit(
     "You divided by the number of examples. `dlogits` has had that done already.",
     {"= dlogits": "= dlogits / len(dlogits)"},
 )
+deep_backward.wrong_edit(
+    "slope_alone",
+    "Your `dz` is only the slope through the two gates. Multiply it by the gradient that came "
+    "back, the third thing that `dense_backward` returns.",
+    {"dz = da * ": "dz = "},
+)
+deep_backward.wrong_edit(
+    "always_the_tables_boost",
+    "A boost of 1.25 suits only the table's rate of 0.2. In general it is `1 / (1 - "
+    "dropout_rate)`.",
+    {"/ (1 - dropout_rate)": "* 1.25"},
+)
+deep_backward.wrong_edit(
+    "in_pairs",
+    "You have a pair for each layer. `net` is one flat list, so join each pair on with `+`: `[dW, "
+    "db] + gradients`.",
+    {"[dW, db] +": "[[dW, db]] +"},
+)
+deep_backward.remind(
+    r"index out of range|matmul|broadcast",
+    "There are `len(inputs)` layers. Layer `i` was given `inputs[i]`, and its weights are `net[2 "
+    "* i]`. The `dx` that it passes back has the shape of `inputs[i]`, which is also what gates "
+    "it.",
+)
 
 
 def fit_case(
@@ -228,7 +281,7 @@ def fit_case(
     return data | settings | {"patience": patience, "rng": np.random.RandomState(0)}
 
 
-def outcome(result: Any, **case: Any) -> dict[str, Any]:
+def fit_properties(result: Any, **case: Any) -> dict[str, Any]:
     """Where the shuffle and dropout can make no difference, the numbers. Elsewhere, their marks."""
     best, losses = result
     (x, _), (val_x, val_labels) = case["train"], case["val"]
@@ -263,7 +316,7 @@ def outcome(result: Any, **case: Any) -> dict[str, Any]:
         fit_case([0, 1], [0, 1], epochs=12, size=1),
         fit_case([0, 1, 2], [0, 1, 2], epochs=2, size=3),
     ],
-    summary=outcome,
+    summary=fit_properties,
     tolerance=2e-3,
     hints=[
         "Before the loops: `net = list(net)`, a list of means and a list of mean squares (each "
@@ -393,6 +446,13 @@ fit.wrong_edit(
         "step, losses =": "batches = shuffled_batches(*train, size, rng)\nstep, losses =",
         "shuffled_batches(train[0], train[1], size, rng)": "batches",
     },
+)
+fit.wrong_edit(
+    "never_moves",
+    "The network never changes. `adam_step` alters nothing, so store what it returns in the lists "
+    "themselves: `net[i], means[i], squares[i] = ...`. Assigning to a loop's variable does not "
+    "do that.",
+    {"net[i], means[i], squares[i] = moved": "pass"},
 )
 
 

@@ -100,6 +100,19 @@ standardise.wrong_edit(
     {"np.where(spread == 0, 1, spread)": "spread"},
     {"np.where(spread == 0, 1, spread)": "(spread + TINY)"},
 )
+standardise.wrong_edit(
+    "filled_before_measuring",
+    "You filled the gaps in `train_x` before finding its spread. Values that sit on the mean make "
+    "the spread too small. `np.nanstd` skips them instead.",
+    {"nanstd(train_x": "nanstd(np.where(np.isnan(train_x), mean, train_x)"},
+)
+standardise.wrong_edit(
+    "constant_column_replaced",
+    "Where the spread is 0, you replaced the answer. Replace only the spread, with 1, so that a "
+    "new value still shows how far it is from the mean.",
+    {"np.isnan(scaled), 0, scaled": "np.isnan(scaled), 0, np.where(spread == 0, 1, scaled)"},
+    {"np.isnan(scaled), 0, scaled": "np.isnan(scaled), 0, np.where(spread == 0, 0, scaled)"},
+)
 
 
 ISLANDS = ["Biscoe", "Dream", "Torgersen"]
@@ -160,15 +173,32 @@ category_columns.wrong_edit(
     "You have a row for each category. Each example needs a row, so turn it round.",
     {"return columns": "return columns.T"},
 )
+category_columns.wrong_edit(
+    "repeats_lost",
+    "A word that comes up again gets a row of 0s. `values.index` always finds its first place, so "
+    "count the rows with `enumerate`.",
+    {"columns[row,": "columns[values.index(value),"},
+)
+category_columns.wrong_edit(
+    "whole_list_compared",
+    "`==` on a plain list compares the whole list, and gives a single False. Compare one word at "
+    "a time, or make the list an array first.",
+    {"return columns": "return np.zeros(len(categories))"},
+    {"return columns": "return np.zeros(len(values))"},
+)
+category_columns.remind(
+    r"only integers|indices must be",
+    "A word cannot be an index. `categories.index(word)` gives its column's number.",
+)
 
 
-def birds(threshold: float) -> dict[str, Any]:
+def ten_birds(threshold: float) -> dict[str, Any]:
     probs = np.array([0.9, 0.7, 0.6, 0.4, 0.3, 0.3, 0.2, 0.1, 0.1, 0.1])
     return {"probs": probs, "y": np.array([1, 0, 1, 1, 0, 0, 1, 0, 0, 0]), "threshold": threshold}
 
 
 @sheet.exercise(
-    cases=[birds(0.5), birds(0.15), birds(0.3), birds(0.95)],
+    cases=[ten_birds(0.5), ten_birds(0.15), ten_birds(0.3), ten_birds(0.95)],
     parts=["precision", "recall"],
     hints=[
         "`flagged = probs >= threshold` is True for each bird that is flagged, and `np.sum` counts "
@@ -218,6 +248,17 @@ precision_recall.wrong_edit(
     "nothing_flagged",
     "With nothing flagged, you divide 0 by 0. Return a precision of 0 in that case.",
     {" if np.any(flagged) else 0.0": ""},
+)
+precision_recall.wrong_edit(
+    "unflagged_as_misses",
+    "You count every bird that is not flagged as a miss. A miss is one that really is 1, and is "
+    "not flagged.",
+    {"np.sum(y == 1)": "(hits + np.sum(~flagged))"},
+)
+precision_recall.wrong_edit(
+    "lone_zero",
+    "With nothing flagged, you return a single 0. Return two numbers then too: `0, 0`.",
+    {"return precision, recall": "return (precision, recall) if np.any(flagged) else 0"},
 )
 
 

@@ -19,12 +19,15 @@ SLOPES = [f"the slope that it notes for `{name}` itself" for name in "ab"]
 
 
 def what_it_remembers(result: Any, a: Value, b: Value) -> dict[str, Any]:
-    slopes = {"a": 0.0, "b": 0.0, "": 0.0}
+    found: dict[str, Any] = {"the result's `data`": float(result.data)}
+    if any(isinstance(slope, tuple) for _, slope in result.inputs):
+        return found | dict.fromkeys(SLOPES, "none: the pairs are wrapped in something else")
     if any(hasattr(slope, "inputs") for _, slope in result.inputs):
-        return {"the result's `data`": float(result.data), **dict.fromkeys(SLOPES, "a Value")}
-    for each, slope in result.inputs:
-        slopes[getattr(each, "name", "")] += float(slope)
-    return {"the result's `data`": float(result.data), **dict(zip(SLOPES, slopes.values()))}
+        return found | dict.fromkeys(SLOPES, "a Value")
+    for name, label in zip("ab", SLOPES):
+        slopes = [slope for each, slope in result.inputs if getattr(each, "name", "") == name]
+        found[label] = float(sum(slopes)) if slopes else "none: there is no link"
+    return found
 
 
 @sheet.exercise(
@@ -75,6 +78,28 @@ times.wrong_edit(
 )
 times.wrong_edit(
     "one_input", "Only `a` is remembered. `b` needs a pair too.", {", (b, a.data)": ""}
+)
+times.wrong_edit(
+    "grad_for_slope",
+    "Your slopes are 0, as `grad` is until the way back. A slope comes from the other side's "
+    "value, its `data`.",
+    {"(a, b.data), (b, a.data)": "(a, b.grad), (b, a.grad)"},
+)
+times.wrong_edit(
+    "always_the_tables_slopes",
+    "Slopes of 3 and 2 suit only the table's numbers. Each side's slope is the other's `data`, "
+    "whatever that is.",
+    {"(a, b.data), (b, a.data)": "(a, 3), (b, 2)"},
+)
+times.wrong_edit(
+    "pairs_wrapped",
+    "The two pairs are inside one list or tuple. Give each as an argument of its own, as `plus` "
+    "does.",
+    {"(a, b.data), (b, a.data)": "[(a, b.data), (b, a.data)]"},
+)
+times.remind(
+    r"'Value' and|and 'Value'",
+    "A `Value` has no arithmetic of its own. Its number is in `.data`.",
 )
 
 
@@ -171,6 +196,21 @@ backward_order.wrong_edit(
     "List the `Value`s themselves, and not their `data` or their (input, slope) pairs.",
     {"order[::-1]": "[value.data for value in order[::-1]]"},
 )
+backward_order.wrong_edit(
+    "loss_left_out",
+    "The loss itself is missing. It takes the first turn, so it must be in the list.",
+    {"order[::-1]": "order[::-1][1:]"},
+)
+backward_order.wrong_edit(
+    "never_started",
+    "The list is empty. If you defined a helper, it does nothing until you call it on the loss.",
+    {"\nvisit(loss)": ""},
+)
+backward_order.remind(
+    r"come before one",
+    "A value may be listed only once all of its inputs have been, and that list, reversed, is the "
+    "answer. A set keeps no order, and sorting by `data` says nothing about the links.",
+)
 TOO_SOON = (
     "A value is listed as soon as one path reaches it, but another path may still owe it some "
     "gradient. Try listing each value after all of its inputs, and then reversing the list."
@@ -204,7 +244,10 @@ def forward_and_back(result: Any, z: Tensor) -> dict[str, Any]:
     g = np.arange(2.0, z.data.size + 2).reshape(z.shape)
     back: Any = "not a function"
     if all(callable(rule) for _, rule in result.inputs):
-        back = sum((rule(g) for _, rule in result.inputs), np.zeros(z.shape))
+        try:
+            back = sum((rule(g) for _, rule in result.inputs), np.zeros(z.shape))
+        except Exception as error:
+            back = "an error, over a tensor" if "Tensor" in str(error) else repr(error)
     return {
         "the result's `data`": result.data,
         "what its rule returns when `g` holds 2, 3, 4 and so on": back,
@@ -262,6 +305,15 @@ sine.wrong_edit(
 )
 sine.wrong_edit(
     "minus_cosine", "The slope has the wrong sign. Sine is rising at 0.", {"g * np": "-g * np"}
+)
+sine.wrong_edit(
+    "tensor_in_rule",
+    "Your rule uses the tensor itself. A rule works on plain arrays, so give NumPy `z.data`.",
+    {"np.cos(z.data)": "np.cos(z)"},
+)
+sine.remind(
+    r"unpack",
+    "After the numbers, `sk.Tensor` takes one pair for each input, in brackets: `(z, rule)`.",
 )
 
 

@@ -73,6 +73,25 @@ convolve.wrong_edit(
     "That works only on a square image. Find the numbers of rows and of columns separately.",
     {"image.shape[1]": "image.shape[0]"},
 )
+convolve.wrong_edit(
+    "always_three",
+    "That suits only a filter of 3 by 3. Take its size from `weights`, both for the patch and for "
+    "the shape of the map.",
+    {"len(weights)": "3"},
+    {"[0] - size + 1, image.shape[1] - size + 1": "[0] - 2, image.shape[1] - 2"},
+)
+convolve.wrong_edit(
+    "left_flat",
+    "The scores are right, but they are in one long row. Give the map a row for each row of "
+    "places.",
+    {"return feature_map": "return feature_map.ravel()"},
+)
+convolve.remind(
+    r"broadcast|out of bounds",
+    "Each patch must have the filter's shape. Cut both ways in one pair of brackets, as in "
+    "`image[0:3, 0:3]`, and stop before the filter overhangs: it fits in `length - size + 1` "
+    "places.",
+)
 
 
 @sheet.exercise(
@@ -129,6 +148,23 @@ convolve_by_patches.wrong_edit(
     "the loop over rows the outer one.",
     {"(count, rows, columns)": "(count, rows, columns).swapaxes(1, 2).reshape(-1, rows, columns)"},
 )
+convolve_by_patches.wrong_edit(
+    "filters_last",
+    "Your result is (rows, columns, count). Turn the table round before you roll it up, so that "
+    "it has a row for each filter.",
+    {"scores.reshape(count, rows, columns)": "scores.T.reshape(rows, columns, count)"},
+)
+convolve_by_patches.wrong_edit(
+    "maps_turned",
+    "Each map has its rows and columns swapped, since `.T` reverses all three axes. Use it on the "
+    "flat table, and reshape afterwards.",
+    {"(count, rows, columns)": "(count, rows, columns).swapaxes(1, 2)"},
+)
+convolve_by_patches.remind(
+    r"matmul|cannot reshape",
+    "The unrolled patches should be (places, size * size), and the unrolled filters (count, size "
+    "* size). One of them needs `.T`, so that the two `size * size` meet.",
+)
 
 
 @sheet.exercise(
@@ -178,13 +214,25 @@ max_pool.wrong_edit(
     "A square of negative numbers comes out as 0. Its largest number is one of those four.",
     {".max()": ".max(initial=0)"},
 )
+max_pool.wrong_edit(
+    "runs_of_four",
+    "You took four numbers in reading order, which are not a square. To use `reshape`, split each "
+    "axis where it lies: (rows, 2, columns, 2).",
+    {"return pooled": "return feature_map.reshape(rows, columns, 4).max(axis=2)"},
+)
+max_pool.remind(
+    r"out of bounds|zero-size",
+    "The result is half as large each way. Its entry `[row, column]` comes from the square that "
+    "starts at `2 * row` and `2 * column`.",
+)
 
 
 def how_they_moved(result: Any, images: Array, most: int, rng: Any) -> dict[str, Any]:
-    """Every image is the same, and no two of its pixels are, so each one's move can be found."""
+    """Each image is a multiple of the first, whose pixels all differ, so its move can be found."""
     result, (_, rows, columns), far = np.asarray(result, float), images.shape, most + 2
     if result.shape != images.shape:
         return {"the shape of the result": result.shape}
+    result = result / np.arange(1, len(images) + 1)[:, None, None]
     steps = [(down, across) for down in range(-far, far + 1) for across in range(-far, far + 1)]
     moves = []
     for mode in ("constant", "wrap"):
@@ -208,13 +256,14 @@ def how_they_moved(result: Any, images: Array, most: int, rng: Any) -> dict[str,
     }
 
 
-def copies(count: int, rows: int, columns: int, most: int) -> dict[str, Any]:
+def multiples(count: int, rows: int, columns: int, most: int) -> dict[str, Any]:
     image = np.arange(1.0, rows * columns + 1).reshape(rows, columns)
-    return {"images": np.tile(image, (count, 1, 1)), "most": most, "rng": np.random.RandomState(0)}
+    images = image * np.arange(1, count + 1)[:, None, None]
+    return {"images": images, "most": most, "rng": np.random.RandomState(0)}
 
 
 @sheet.exercise(
-    cases=[copies(80, 5, 5, 1), copies(120, 9, 10, 2)],
+    cases=[multiples(80, 5, 5, 1), multiples(120, 9, 10, 2)],
     summary=how_they_moved,
     hints=[
         "`np.pad(image, most)` puts a border of 0s round one image, `most` wide. Then cut out a "
@@ -262,6 +311,23 @@ shift_randomly.wrong_edit(
     "Each image moves as far right as it does down, so they all stay on one diagonal. Draw two "
     "numbers.",
     {DRAW: "[rng.randint(0, 2 * most + 1)] * 2"},
+)
+shift_randomly.wrong_edit(
+    "stack_padded",
+    "`np.pad(images, most)` also adds blank images at each end of the stack, so the images no "
+    "longer match their labels. Pad one image at a time.",
+    {"[(0, 0), (most, most), (most, most)]": "most"},
+)
+shift_randomly.wrong_edit(
+    "one_way_only",
+    "The images only ever move one way. A piece that starts at `most` has not moved, so draw its "
+    "start from 0 to `2 * most`.",
+    {"2 * most + 1": "most + 1"},
+)
+shift_randomly.remind(
+    r"broadcast|inhomogeneous|the shape of the result",
+    "Each piece must have its image's own rows and columns. With a border `most` wide, it can "
+    "start anywhere from 0 to `2 * most`. A negative start would count from the far end.",
 )
 
 

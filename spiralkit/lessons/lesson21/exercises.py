@@ -88,6 +88,22 @@ letter_examples.wrong_edit(
     "Only the first name is there. Is your `return` inside the loop?",
     {"in names": "in names[:1]"},
 )
+letter_examples.wrong_edit(
+    "context_grows",
+    "Your contexts get longer and longer. Each must be `size` characters, so drop the oldest as "
+    "you add the newest.",
+    {"text[i : i + size]": "text[: i + size]"},
+)
+letter_examples.wrong_edit(
+    "split_into_letters",
+    "Your contexts have come apart into letters, which is what `+=` does to a string that is "
+    "added to a list. Use `append`.",
+    {"contexts.append": "contexts.extend"},
+)
+letter_examples.remind(
+    r"string index out of range",
+    "The last target is the closing full stop, so a name gives `len(name) + 1` examples.",
+)
 
 TABLE = [[0, 0.1], [0.5, -1], [2, 0.3], [-0.4, 0.8]]
 
@@ -151,6 +167,11 @@ embed.wrong_edit(
     "Every letter got the row before its own. The stop is number 0 and has row 0, so there is "
     "nothing to take off.",
     {"[contexts]": "[contexts - 1]"},
+)
+embed.remind(
+    r"not plain numbers|'Tensor'",
+    "There is no need to join rows yourself. Index the table with the whole of `contexts`, and "
+    "`reshape` what you get.",
 )
 
 
@@ -244,6 +265,12 @@ pick_letters.wrong_edit(
     "no_softmax",
     "Logits are not probabilities. Take the softmax before you add them up.",
     {"(probs,": "(scaled,"},
+)
+pick_letters.wrong_edit(
+    "last_edge_wins",
+    "You always pick the last letter, whose edge is beyond every dart. Stop at the first edge "
+    "that is beyond it.",
+    {"(edges < darts[:, None]).sum(axis=1)": "np.full(len(darts), edges.shape[1] - 1)"},
 )
 
 sheet.question(

@@ -28,6 +28,7 @@ def tenths(seed: int, *shape: int) -> Array:
             tenths(0, 2, 3, 4), tenths(1, 2, 3, 4), np.triu(np.full((3, 3), -np.inf), 1)
         ),
         attention_case([[[900], [-1000]]], [[[1], [1.001]]], [[0, 0], [0, 0]]),
+        attention_case([[[900], [1]]], [[[1], [3]]], [[0, -np.inf], [0, 0]]),
     ],
     hints=[
         "There are four stages: multiply the queries by the keys, divide, add the mask, and take "
@@ -111,6 +112,17 @@ attention_weights.wrong_edit(
     "Those are the scores. The softmax turns each row of them into weights that add up to 1.",
     {"powers / powers.sum(axis=-1, keepdims=True)": "scores"},
 )
+attention_weights.wrong_edit(
+    "masked_too_late",
+    "You found each row's largest score before adding the mask. If that one is hidden, the rest "
+    "can all round to 0. Add the mask first.",
+    {" + mask": "", ")).exp()": ") + mask).exp()"},
+)
+attention_weights.remind(
+    r"no attribute 'max'",
+    "Take the largest from the plain array: `scores.data.max(axis=-1, keepdims=True)`. Lesson "
+    "10's `softmax` is for plain tables, so write this one out.",
+)
 
 
 @sheet.exercise(
@@ -160,6 +172,19 @@ causal_mask.wrong_edit(
     "0 times infinity is NaN, so the mask cannot be made by multiplying. Use `np.where`, or set "
     "the hidden entries directly.",
     {"-np.inf, 0.0)": "1, 0) * -np.inf"},
+)
+causal_mask.wrong_edit(
+    "only_the_next",
+    "You hide only the very next position. Hide every later one.",
+    {"places > places[:, None]": "places == places[:, None] + 1"},
+)
+causal_mask.wrong_edit(
+    "merely_large",
+    "A large negative number would usually do, but a large enough score could outweigh it. Use "
+    "`-np.inf`.",
+    {"-np.inf": "-1e9"},
+    {"-np.inf": "-1e10"},
+    {"-np.inf": "-1e6"},
 )
 
 
@@ -247,6 +272,27 @@ feed_forward.wrong_edit(
     "The numbers are right, but the spread came from `.data`, so the gradient misses the path "
     "through it. Work out the variance with the tensor's own `mean`.",
     {"(centred**2)": "(centred.data**2)"},
+)
+feed_forward.wrong_edit(
+    "added_to_centred",
+    "You added the correction to `x` with its mean taken off. The residual path carries `x` just "
+    "as it came in, so give the centred copy a name of its own.",
+    {"return x": "return centred"},
+)
+feed_forward.wrong_edit(
+    "variance_about_zero",
+    "Your variance is the mean of the squares of `x` itself. Take off the row's mean before you "
+    "square.",
+    {"(centred**2)": "(x**2)"},
+)
+feed_forward.remind(
+    r"no attribute '(std|var)'",
+    "The variance is the mean of the squared distances from the row's mean, and the spread is its "
+    "`** 0.5`.",
+)
+feed_forward.remind(
+    r"name 'normali[sz]e'",
+    "`normalise` is not provided: writing it is part of this exercise.",
 )
 
 sheet.question(
