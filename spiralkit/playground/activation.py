@@ -13,7 +13,7 @@ from spiralkit.nn.activations import Activation
 
 NUDGE = 1e-6
 SLOWEST = 0.25  # seconds of CPU for one call; a frame makes dozens
-CALM = 30  # Beyond a score of this size, an overflow is the run's fault and not the function's.
+LARGEST_SCORE = 30  # Beyond this size, an overflow is the run's fault and not the function's.
 
 
 class OwnActivation:
@@ -64,6 +64,6 @@ def fault(a: Any, z: Array) -> str:
         return f"must return a NumPy array of real numbers, not `{kind}`."
     if a.shape != z.shape:
         return f"was given shape {z.shape}, and returned shape {a.shape}."
-    if (broken := ~np.isfinite(a) & (np.abs(z) < CALM)).any():
+    if (broken := ~np.isfinite(a) & (np.abs(z) < LARGEST_SCORE)).any():
         return f"returned {a[broken][0]} for {z[broken][0]:.3g}."
     return ""

@@ -70,27 +70,34 @@ class Several(Choice):
         return tuple(self.values[place] for place in self.widget.index)
 
 
-class Ticks(Dial):
+class Compound(Dial):
+    """A dial made of several widgets, each of which calls `changed`."""
+
+    def attach(self, model: Model, act: Act) -> ipywidgets.Widget:
+        def changed(_: Any) -> None:
+            if not self.following:
+                act(lambda: model.set(self.name, self.read()))
+
+        self.changed = changed
+        self.widget = self.make(model.get(self.name))
+        return self.widget
+
+
+class Ticks(Compound):
     """Any number of a few choices, each with a box to tick."""
 
     def __init__(self, name: str, label: str, options: Mapping[str, str]) -> None:
         super().__init__(name, label)
         self.options = options  # {value: label}
 
-    def attach(self, model: Model, act: Act) -> ipywidgets.Widget:
-        def ticked(_: Any) -> None:
-            if not self.following:
-                act(lambda: model.set(self.name, self.read()))
-
+    def make(self, value: Any) -> ipywidgets.Widget:
         self.boxes = {
-            value: ipywidgets.Checkbox(value in model.get(self.name), description=label)
-            for value, label in self.options.items()
+            name: ipywidgets.Checkbox(name in value, description=label)
+            for name, label in self.options.items()
         }
         for each in self.boxes.values():
-            each.observe(ticked, "value")
-        parts = [ipywidgets.Label(self.label), *self.boxes.values()]
-        self.widget = box("sk-ticks", parts)
-        return self.widget
+            each.observe(self.changed, "value")
+        return box("sk-ticks", [ipywidgets.Label(self.label), *self.boxes.values()])
 
     def read(self) -> Any:
         return tuple(value for value, each in self.boxes.items() if each.value)
@@ -116,26 +123,15 @@ class Number(Dial):
             super().follow(model)
 
 
-class RowForm(Dial):
+class RowForm(Compound):
     """A box for each column of a NewRow, or a menu if the column has categories."""
 
     # ipywidgets reads a label as LaTeX and, in version 7, as HTML. These look-alikes stay text.
     INERT = str.maketrans("$\\<&", "＄＼＜＆")
 
-    def attach(self, model: Model, act: Act) -> ipywidgets.Widget:
-        def typed_in(_: Any) -> None:
-            if not self.following:
-                act(lambda: model.set(self.name, self.read()))
-
-        self.typed_in, self.widget = typed_in, box("sk-dials", []).add_class("sk-form")
-        self.build(model.get(self.name))
-        return self.widget
-
-    def build(self, row: NewRow) -> None:
-        old, self.row = self.widget.children, row
-        self.widget.children = [self.entry(each) for each in row.columns]
-        for entry in old:
-            close_all(entry)
+    def make(self, value: NewRow) -> ipywidgets.Widget:
+        self.row = value
+        return box("sk-dials", [self.entry(each) for each in value.columns]).add_class("sk-form")
 
     def entry(self, column: Encoding) -> ipywidgets.Widget:
         label = column.column.translate(self.INERT)
@@ -143,14 +139,18 @@ class RowForm(Dial):
             entry = ipywidgets.Dropdown(options=["", *column.categories], description=label)
         else:
             entry = ipywidgets.Text(description=label, continuous_update=False)
-        entry.observe(self.typed_in, "value")
+        entry.observe(self.changed, "value")
         return entry
 
     def read(self) -> NewRow:
         return replace(self.row, cells=tuple(each.value.strip() for each in self.widget.children))
 
     def show(self, value: NewRow) -> None:
-        self.build(value)  # The model changes the row only to a blank one, for new data.
+        """The model changes the row only to a blank one, for new data."""
+        old, self.row = self.widget.children, value
+        self.widget.children = [self.entry(each) for each in value.columns]
+        for entry in old:
+            close_all(entry)
 
 
 class Printout(Dial):

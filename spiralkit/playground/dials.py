@@ -57,7 +57,7 @@ def shares(model: Playground) -> dict[str, float]:
     return {f"{100 * (1 - share):g}%": share for share in held}
 
 
-def bends(model: Playground) -> dict[str, str | Callable[..., Any]]:
+def activations(model: Playground) -> dict[str, str | Callable[..., Any]]:
     return {**BENDS, **({model.own.activation.name: model.own.function} if model.own else {})}
 
 
@@ -111,7 +111,7 @@ def catalogue() -> dict[str, list[Control]]:
             Choice("shape", "Data", shapes),
             Slider("depth", "Hidden layers", 0, DEEPEST),
             Notches("width", "Width", widths),
-            Choice("activation", "Activation", bends),
+            Choice("activation", "Activation", activations),
             DIALS["rate"](),
             Slider("moment", "Look back", 0, MOMENTS),
         ],
@@ -125,7 +125,7 @@ def catalogue() -> dict[str, list[Control]]:
             Choice("brush", "A click", brushes),
             Number("pen_x1", "Or at x₁"),
             Number("pen_x2", "and x₂"),
-            Button("dab_at_pen", "Click there"),
+            Button("edit_point_at_pen", "Click there"),
             Button("undo_points", "Undo clicks"),
         ],
         "Network": [
@@ -198,7 +198,7 @@ GROUPS = {
     "pin": ["pin", "unpin"],
     "look_back": ["moment"],
     "data_seed": ["new_data"],
-    "added": ["brush", "pen_x1", "pen_x2", "dab_at_pen", "undo_points"],
+    "added": ["brush", "pen_x1", "pen_x2", "edit_point_at_pen", "undo_points"],
     "weights": [control.name for control in catalogue()["Weights"]],
     "table": [control.name for control in catalogue()["Your table"]],
     "predict": ["new_row", "prediction"],

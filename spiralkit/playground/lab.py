@@ -94,12 +94,12 @@ class PlaygroundLab(Lab):
             mark(control.widget, "sk-away", not wanted.get(control.name, True))
 
     def change(self, change: Callable[[], Any]) -> None:
-        self.model.said = ""
+        self.model.status = ""
         super().change(change)
 
     def react(self, event: Mapping[str, Any]) -> bool:
         if event["kind"] == "down":
-            self.trouble = self.model.said = ""
+            self.trouble = self.model.status = ""
         return super().react(event)
 
     def send(self, reply: dict[str, Any], frames: list[Frame] | None) -> None:

@@ -24,7 +24,7 @@ from spiralkit.plots.explorer import Explorer, Part
 from spiralkit.plots.lines import thinned
 from spiralkit.plots.points import Points
 
-STRIDE = 0.12  # the gap between the points that a drag leaves
+DRAG_SPACING = 0.12  # the gap between the points that a drag leaves
 PINS = "ABC"
 
 
@@ -48,7 +48,7 @@ class Playground(Playback):
         self.own = OwnActivation(settings.activation) if callable(settings.activation) else None
         self.draft = settings.table
         self.pins: dict[str, Pin] = {}
-        self.said = ""  # the answer to the last thing that was done
+        self.status = ""  # the answer to the last thing that was done
         self.fold = ""  # the title of the open one
         self.offered: set[str] = set()  # the names of the controls that are not hidden
         self.brush: int | None = 0  # the class or value that a click adds; None removes
@@ -135,7 +135,7 @@ class Playground(Playback):
             settings = replace(settings, inputs=before.inputs)  # They could not be ticked again.
         self.use(settings)
         if name != "inputs" and settings.inputs != before.inputs:
-            self.said = "The data is new, so the hand-made inputs are off."
+            self.status = "The data is new, so the hand-made inputs are off."
         if name in ("shape", "table"):
             self.new_row = NewRow.blank(self.train)
         if name in ("shape", "classes"):
@@ -181,8 +181,8 @@ class Playground(Playback):
     def unpin(self) -> None:
         self.pins = {}
 
-    def dab_at_pen(self) -> None:
-        self.dab((self.pen_x1, self.pen_x2))
+    def edit_point_at_pen(self) -> None:
+        self.edit_point((self.pen_x1, self.pen_x2))
 
     def undo_points(self) -> None:
         self.use(replace(self.settings, added=(), removed=()))
@@ -204,7 +204,7 @@ class Playground(Playback):
             raise ValueError(f"Not saved: {error}") from None
         which = f" the network of epoch {epoch_text(self.past.epoch)}" if self.past else ""
         folder = path.absolute().parent
-        self.said = f"Saved{which} in {folder}. Open it with `sk.load({str(path)!r})`."
+        self.status = f"Saved{which} in {folder}. Open it with `sk.load({str(path)!r})`."
 
     # The pointer
 
@@ -221,16 +221,16 @@ class Playground(Playback):
                     selection.turn_page(layer)
                 return True
         elif isinstance(panel, Points) and self.drawable:
-            far = self.stroke and math.dist(self.stroke, place) > STRIDE
+            far = self.stroke and math.dist(self.stroke, place) > DRAG_SPACING
             if event.kind == "down" or (event.kind == "drag" and far):
                 self.stroke = place
-                self.dab(place, remove=event.shift)
+                self.edit_point(place, remove=event.shift)
                 return True
         if event.kind != "drag":
             self.stroke = None
         return selection.hovered != before
 
-    def dab(self, place: tuple[float, float], remove: bool = False) -> None:
+    def edit_point(self, place: tuple[float, float], remove: bool = False) -> None:
         """Use the brush. Its edits are settings, so Reset keeps them and the call repeats them."""
         if remove or self.brush is None:
             self.use(without_point(self.settings, self.data, place))

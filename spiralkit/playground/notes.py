@@ -18,8 +18,8 @@ def remark(model: Playground) -> str:
             + " Its picture runs down the examples, in order of target." * bands
             + " Click to change it." * bool(editable)
         )
-    if model.said:
-        return model.said
+    if model.status:
+        return model.status
     if model.past:
         return f"Looking back. Play carries on from epoch {model.history.epochs:,}."
     if model.history.stopped:

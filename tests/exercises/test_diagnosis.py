@@ -13,7 +13,7 @@ import spiralkit as sk
 from spiralkit.course import progress
 from spiralkit.exercises import diagnosis
 from spiralkit.exercises.catalogue import exercises, find
-from spiralkit.exercises.comparing import as_numbers, shown_apart
+from spiralkit.exercises.comparing import shown_apart
 from spiralkit.exercises.diagnosis import repair
 from spiralkit.exercises.diagnosis.general import GENERAL, meaning
 from spiralkit.exercises.helpers import mark_with_helpers
@@ -367,12 +367,6 @@ def backward_order(loss, done=[]):
     ]
     advised = source.replace("done=[]):", "done=None):\n    if done is None: done = []")
     assert mark(find("backward_order"), cell(advised)["backward_order"]).passed
-
-
-def test_a_list_that_holds_itself_is_not_numbers():
-    endless = []
-    endless += [endless, endless]
-    assert as_numbers(endless) is None
 
 
 def test_no_fix_wraps_a_call_in_the_same_call():

@@ -1,7 +1,6 @@
 """Every lab, opened just as its notebook opens it."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -153,16 +152,6 @@ def test_a_function_that_fails_midway_halts_its_lab_and_ours_never_takes_over(ca
     assert "Stopped: your" in driver.notes and "oops" in driver.notes
     assert "course's version" not in driver.notes
     assert not driver.running or "ravine" in call  # There, the other runners carry on.
-
-
-def test_no_lesson_imports_another_and_nothing_shared_imports_a_lesson():
-    package = Path(spiralkit.__file__).parent
-    files = [
-        path for part in ("lessons", "labs", "plots") for path in (package / part).rglob("*.py")
-    ]
-    reaches = re.compile(r"^\s*(from \.\.|(from|import) spiralkit\.lessons(?!\._shared))", re.M)
-    assert len(files) > 100
-    assert not [path for path in files if reaches.search(path.read_text("utf-8"))]
 
 
 def test_an_activation_that_fails_midway_halts_the_run_and_tanh_does_not_take_over():

@@ -148,7 +148,7 @@ forward_pass.wrong_edit(
 )
 
 
-def lights(parameters: Any) -> dict[str, str]:
+def properties(parameters: Any) -> dict[str, str]:
     """What any right network has in common with any other."""
     W1, b1, W2, b2 = arrays = [np.array(each, dtype=float) for each in parameters]
     shapes = tuple(array.shape for array in arrays)
@@ -162,7 +162,7 @@ def lights(parameters: Any) -> dict[str, str]:
 
 @sheet.exercise(
     cases=[{}],
-    summary=lights,
+    summary=properties,
     hints=[
         "Work out x₁ + x₂ at each of the four corners. For which totals is the light on?",
         "The total is −2, 0 or 2, and only the middle one is wanted. That is the peach again: too "

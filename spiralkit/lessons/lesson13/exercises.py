@@ -24,7 +24,7 @@ def split_case(examples: int, n_val: int, n_test: int) -> dict[str, Any]:
     return {"x": x, "labels": labels, "n_val": n_val, "n_test": n_test, "rng": rng}
 
 
-def fairness(sets: Any, x: Array, labels: Array, **_: Any) -> dict[str, Any]:
+def properties(sets: Any, x: Array, labels: Array, **_: Any) -> dict[str, Any]:
     """What all fair splits have in common, whichever way their shuffles fell."""
     numbers = {tuple(row): number for number, row in enumerate(x)}
     dealt = [[numbers[tuple(row)] for row in rows] for rows, _ in sets]
@@ -43,7 +43,7 @@ def fairness(sets: Any, x: Array, labels: Array, **_: Any) -> dict[str, Any]:
 
 @sheet.exercise(
     cases=[split_case(10, 3, 2), split_case(60, 10, 15)],
-    summary=fairness,
+    summary=properties,
     hints=[
         "Shuffle the row numbers, not the rows. Then one list can pick from both arrays.",
         "`order = rng.permutation(len(x))` holds every row number once. Cut it into three slices "

@@ -18,7 +18,7 @@ def dropout_case(examples: int, neurons: int, rate: float) -> dict[str, Any]:
     return {"activations": activations, "rate": rate, "rng": rng}
 
 
-def thinning(result: Any, activations: Array, rate: float, rng: Any) -> dict[str, Any]:
+def properties(result: Any, activations: Array, rate: float, rng: Any) -> dict[str, Any]:
     """What every right answer has in common, whichever activations it happened to drop."""
     found: dict[str, Any] = {"the shape of the result": str(np.shape(result))}
     if np.shape(result) != activations.shape:
@@ -39,7 +39,7 @@ def thinning(result: Any, activations: Array, rate: float, rng: Any) -> dict[str
 
 @sheet.exercise(
     cases=[dropout_case(120, 100, 0.2), dropout_case(80, 150, 0.75), dropout_case(2, 3, 0.0)],
-    summary=thinning,
+    summary=properties,
     tolerance=1e-4,
     hints=[
         "`rng.random(activations.shape)` gives every activation its own number from 0 to 1. What "
