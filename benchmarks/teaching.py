@@ -92,6 +92,7 @@ def site(scratch):
     seconds(scratch, "-m", "spiralkit", "new-course", "short")
     command(scratch, "site small --course short", "`site`, of the example course")
     command(scratch, "site whole", "`site`, of every lesson")
+    command(scratch, "site whole", "`site`, again in the same folder")
 
 
 def main(only):

@@ -15,6 +15,7 @@ from nbconvert.filters import strip_ansi
 
 from spiralkit.course.building import listings, pictures, staleness
 from spiralkit.course.building.cells import from_source
+from spiralkit.course.environment import skip_slow_import
 from spiralkit.course.lessons import Lesson, everything
 from spiralkit.course.live_widgets import keep_stills
 from spiralkit.course.running import execute
@@ -49,7 +50,7 @@ def build(lesson: Lesson, course: list[Lesson]) -> bool:
 
 def workers() -> ProcessPoolExecutor:
     """Processes to run a few notebooks at once. matplotlib's settings rule out threads."""
-    return ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn"))
+    return ProcessPoolExecutor(min(os.cpu_count() or 1, 4), get_context("spawn"), skip_slow_import)
 
 
 def main() -> int:

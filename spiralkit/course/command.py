@@ -30,9 +30,7 @@ def main(argv: list[str] | None = None) -> int:
     if unknown and options.action is not _start:
         parser.error(f"unrecognised arguments: {' '.join(unknown)}")
     options.for_jupyterlab = unknown
-    # jsonschema would spend a second building this optional grammar, for a format that no
-    # notebook or setting uses. Importing a module that is None raises, and it then does without.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    environment.skip_slow_import()
     try:
         with teaching.following(options.follow, for_learners=options.action is _site):
             return options.action(options) or 0

@@ -1,4 +1,4 @@
-"""The environment variables that the course's server and kernels run with."""
+"""The surroundings that the course's commands, server and kernels run in."""
 
 import os
 import sys
@@ -25,6 +25,12 @@ def set_variables() -> None:
     _prepend("JUPYTER_CONFIG_PATH", JUPYTER_FILES)
     # So that `spiralkit reset` works in JupyterLab's terminal.
     _prepend("PATH", sysconfig.get_path("scripts"))
+
+
+def skip_slow_import() -> None:
+    """Save the second that jsonschema spends on an optional grammar, which Jupyter never uses."""
+    # Importing a module that is None raises ImportError, and jsonschema then does without it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _prepend(variable: str, place: str) -> None:

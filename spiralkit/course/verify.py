@@ -28,6 +28,10 @@ from spiralkit.exercises.grading import Verdict
 from spiralkit.exercises.marking import mark
 
 COLOUR = re.compile(r"#x1B\[[\d;]*m")  # as pytest writes a terminal's colour code in XML
+PYTEST = """from spiralkit.course.environment import skip_slow_import
+skip_slow_import()
+import pytest
+raise SystemExit(pytest.main())"""
 NBVAL = ["--disable-plugin-autoload", "-p", "nbval.plugin", "--nbval-lax", "--nbval-current-env"]
 
 
@@ -126,7 +130,7 @@ def verify(notebook: Any, home: Path, name: str) -> Outcome:
         copy = nbformat.v4.new_notebook(cells=[cell for _, cell in cells])
         nbformat.write(copy, Path(scratch, "notebook.ipynb"))
         Path(scratch, "pytest.ini").touch()  # So that no other project's settings are found.
-        command = [sys.executable, "-m", "pytest", *NBVAL, f"--nbval-cell-timeout={CELL_SECONDS}"]
+        command = [sys.executable, "-c", PYTEST, *NBVAL, f"--nbval-cell-timeout={CELL_SECONDS}"]
         run = subprocess.run(
             [*command, f"--junit-xml={results}", "notebook.ipynb"],
             cwd=scratch,

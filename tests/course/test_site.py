@@ -2,13 +2,19 @@
 
 import re
 import sys
+from itertools import count
+from pathlib import Path
+from tempfile import mkdtemp
 
+import nbformat
 import pytest
 from PIL import Image, ImageSequence
 
 import spiralkit as sk
+from spiralkit.course.building.cells import from_source
 from spiralkit.course.command import main
 from spiralkit.course.lessons import read
+from spiralkit.course.site import recorded
 from spiralkit.course.site.demonstration import demonstrate
 from spiralkit.course.site.writing import WRITTEN, write_site
 from spiralkit.exercises.catalogue import find, worksheet
@@ -97,6 +103,33 @@ def test_a_lab_is_a_recording_that_moves_and_is_narrower_on_a_phone(site):
     )
     assert len({frame.tobytes() for frame in ImageSequence.Iterator(wide)}) > 5
     assert narrow.width < wide.width
+
+
+def test_recordings_are_kept_until_what_they_show_may_have_changed(tmp_path, monkeypatch):
+    def record(notebook, lesson, folder):
+        (folder / "40_waves-1-wide-moving.webp").write_text(str(next(takes)))
+        return {}
+
+    def take(text=TEXT):
+        (home / "lesson.md").write_text(text, "utf-8")
+        lesson = read(home, tmp_path)
+        nbformat.write(from_source(lesson, [lesson]), lesson.path)
+        builds.append(Path(mkdtemp(dir=tmp_path)))
+        recorded.recorded_outputs(lesson, [lesson], builds[-1], builds[-2])
+        return int((builds[-1] / "40_waves-1-wide-moving.webp").read_text())
+
+    monkeypatch.setattr(recorded, "_record", record)
+    takes, builds, home = count(1), [tmp_path], tmp_path / "waves"
+    home.mkdir()
+    assert [take(), take(TEXT.replace("The slope", "A slope")), take()] == [1, 1, 1]
+    (home / "_helper.py").touch()
+    assert take() == 2
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/new.csv").touch()
+    assert take() == 3
+    (builds[-1] / "40_waves-1-wide-moving.webp").unlink()
+    assert take() == 4
+    assert take(TEXT.replace("step_size()", "taste()")) == 5
 
 
 def test_a_lab_that_plays_is_recorded_until_it_has_learnt():

@@ -6,20 +6,17 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_markdown_cell, new_output
 
-from spiralkit.course.build import run
 from spiralkit.course.building.cells import FOLD, GUARDED_IMPORT
 from spiralkit.course.course_map import newcomers_map
-from spiralkit.course.folder import copy_beside_notebooks
 from spiralkit.course.lessons import Lesson
 from spiralkit.course.progress import Progress
 from spiralkit.course.reviewing.choosing import LENGTH, choose
-from spiralkit.course.solutions import solved
+from spiralkit.course.site.recorded import recorded_outputs
 from spiralkit.exercises.catalogue import find, worksheet
 from spiralkit.exercises.feedback import as_html
 from spiralkit.exercises.worksheet import Question
@@ -30,10 +27,13 @@ QUIZ = re.compile(r"sk\.quiz\((\d+)\)")
 DIAGRAM = re.compile(r'^<img alt="[^"]*" width="\d+" src="data:[^"]*">$', re.MULTILINE)
 
 
-def lesson_page(lesson: Lesson, course: list[Lesson], files: Path) -> Any:
-    """Return the notebook to publish. Its download and its recordings are saved in `files`."""
+def lesson_page(lesson: Lesson, course: list[Lesson], files: Path, earlier: Path) -> Any:
+    """Return the notebook to publish. Its download and its recordings are saved in `files`.
+
+    `earlier` is that folder in the site's last build.
+    """
     shutil.copyfile(lesson.path, files / lesson.path.name)
-    recorded = _recorded_outputs(lesson, files / RECORDINGS)
+    recorded = recorded_outputs(lesson, course, files / RECORDINGS, earlier / RECORDINGS)
     notebook = nbformat.read(lesson.path, 4)
     for cell in notebook.cells:
         if cell.id in recorded:
@@ -48,27 +48,6 @@ def lesson_page(lesson: Lesson, course: list[Lesson], files: Path) -> Any:
     )
     notebook.cells[0].source = f"{heading}\n\n{offer}\n{rest}"
     return notebook
-
-
-def _recorded_outputs(lesson: Lesson, folder: Path) -> dict[str, Any]:
-    """Run the solved notebook with its labs recorded. Returns those cells' outputs, by id."""
-    if "sk.labs." not in lesson.text:
-        return {}
-    notebook = solved(lesson.path)
-    start = (
-        "from spiralkit.course.site.recording import record_labs\n"
-        f"record_labs(get_ipython().display_formatter, {str(folder)!r}, {lesson.path.stem!r})"
-    )
-    notebook.cells.insert(0, new_code_cell(start))
-    with TemporaryDirectory() as scratch:  # A lesson may write files.
-        copy_beside_notebooks(lesson.path.parent, Path(scratch))
-        run(notebook, Path(scratch), lesson.path.name)
-    recorded = {}
-    for cell in notebook.cells:
-        for output in cell.get("outputs", ()):
-            if "sk-recording" in output.get("data", {}).get("text/html", ""):
-                recorded[cell.id] = cell.outputs
-    return recorded
 
 
 def _for_reading(cell: Any, course: list[Lesson]) -> Iterator[Any]:

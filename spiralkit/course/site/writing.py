@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from itertools import compress, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,17 +27,19 @@ def write_site(folder: Path, course: list[Lesson], repository: str = "") -> None
     if repository and not repository.startswith(("https://", "http://")):
         raise ValueError(f"The repository's address must start with https://, not {repository!r}.")
     folder.mkdir(parents=True, exist_ok=True)
-    print("Recording the labs, which takes a few minutes.", flush=True)
+    print("Recording the labs. The first time, this can take a few minutes.", flush=True)
     with TemporaryDirectory() as scratch:
         source, html, cache = (Path(scratch, name) for name in ("source", "html", "cache"))
-        _write_sources(source, html, course, repository)
+        _write_sources(source, html, folder, course, repository)
         settings = ["--conf-dir", str(Path(__file__).parent), "--doctree-dir", str(cache)]
         if build_main([*settings, "--quiet", "--fail-on-warning", str(source), str(html)]):
             raise ValueError("The site was not written, because of the faults listed above.")
         _install(html, folder)
 
 
-def _write_sources(source: Path, html: Path, course: list[Lesson], repository: str) -> None:
+def _write_sources(
+    source: Path, html: Path, earlier: Path, course: list[Lesson], repository: str
+) -> None:
     """Write what Sphinx reads to `source`, and the downloads and recordings to `html`."""
     for folder in (source / "docs", source / "notebooks", html / "notebooks" / RECORDINGS):
         folder.mkdir(parents=True)
@@ -48,16 +51,16 @@ def _write_sources(source: Path, html: Path, course: list[Lesson], repository: s
         (source / name).write_text(relink(text, name, pages, source) + navigation, "utf-8")
     for place in (source, html):
         copy_beside_notebooks(course[0].path.parent, place / "notebooks")
-    built = []
-    for name, lesson in zip(names, course):
-        if not lesson.path.exists():
-            lesson = replace(lesson, path=source / name)
-            build(lesson, [lesson if each.folder == lesson.folder else each for each in course])
-        elif not lesson.bundled:  # An instructor's notebook has no outputs until it is run.
-            build(lesson, course)
-        built.append(lesson)
+    unrun = [not (lesson.bundled and lesson.path.exists()) for lesson in course]
+    course = [
+        lesson if lesson.path.exists() else replace(lesson, path=source / name)
+        for name, lesson in zip(names, course)
+    ]
     with workers() as pool:
-        jobs = [pool.submit(lesson_page, lesson, course, html / "notebooks") for lesson in built]
+        # An instructor's notebook has no outputs until it is run.
+        list(pool.map(build, compress(course, unrun), repeat(course)))
+        folders = html / "notebooks", earlier / "notebooks"
+        jobs = [pool.submit(lesson_page, lesson, course, *folders) for lesson in course]
         for name, lesson, job in zip(names, course, jobs):
             if job.exception():
                 pool.shutdown(cancel_futures=True)
