@@ -15,7 +15,7 @@ CLOSE_EVERYTHING = """async () => {
 class CourseInOpenPages(Course):
     """Loading JupyterLab takes longer than most tests, so a page serves one notebook after another.
 
-    Each notebook still has a kernel of its own. A test with its own kind of screen gets a new page.
+    Each notebook still has a kernel of its own. Another kind of screen or link gets a new page.
     """
 
     def __init__(self, course, pages):
@@ -24,7 +24,7 @@ class CourseInOpenPages(Course):
 
     @contextmanager
     def open(self, name, width=1280, height=720, run=True, **screen):
-        if screen:
+        if screen or self.url != self.details["url"]:
             with super().open(name, width, height, run=run, **screen) as notebook:
                 yield notebook
             return
