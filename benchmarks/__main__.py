@@ -12,6 +12,7 @@ PARTS = [
     "teaching",
     "opening",
     "labs",
+    "plain",
     "strain",
     "endurance",
 ]

@@ -45,7 +45,7 @@ class Requests {
     if (!request) return;
     const trip = Math.max(performance.now() - request.sent, 1);
     // Only a request that travelled alone can show that the link has become slower.
-    this.quickest = Math.min(trip, request.ahead ? this.quickest : 1.1 * this.quickest + 1);
+    this.quickest = Math.min(trip, request.ahead ? this.quickest : (this.quickest + trip) / 2);
     const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
     this.allowed = Math.ceil(((request.ahead + 1) * wanted) / trip);
   }

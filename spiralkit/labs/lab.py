@@ -24,7 +24,7 @@ from spiralkit.plots.style import DARK, LIGHT
 
 NARROWEST, WIDEST, TALLEST = 320, 1600, 900  # in page pixels, before any zoom
 MOST_RATIO = 4  # enough for a lab that fills a 4K screen
-MOST_FRAMES, REPLY_SECONDS, REPLY_BYTES = 3, 0.012, 36_000  # Pause may have to wait for a reply.
+MOST_FRAMES, REPLY_SECONDS, REPLY_BYTES = 4, 0.024, 40_000  # Pause may have to wait for a reply.
 
 Frame = tuple[dict[str, Any], bytes]  # what the screen is told about a patch, and the patch
 

@@ -56,13 +56,13 @@ def roughly(places: Array, new: Array, old: Array) -> tuple[Array, Array]:
     No channel ends up more than `step / 2 + 2` from the truth, however many patches there are.
     """
     step = 16 if len(places) > BUSY else 8
-    colours = new[places]
-    now, before = colours.view(np.uint8), old[places].view(np.uint8)
+    colours = new.take(places)
+    now, before = colours.view(np.uint8), old.take(places).view(np.uint8)
     differs = np.maximum(now, before) - np.minimum(now, before) > step // 2 + 2
-    seen = differs.view(np.uint32) != 0
-    places, colours = places[seen], colours[seen]
+    seen = np.flatnonzero(differs.view(np.uint32) != 0)
+    places, colours = places.take(seen), colours.take(seen)
     rounded = colours & (256 - step) * CHANNELS | step // 2 * CHANNELS | 0xFF000000
-    return places, np.where(colours == new[places - 1], colours, rounded)
+    return places, np.where(colours == new.take(places - 1), colours, rounded)
 
 
 def find_runs(places: Array) -> Array:

@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.lines import Line2D
 
 from spiralkit.arguments import Array
 
@@ -34,16 +35,25 @@ class Overlay:
         self.own, self.showing = colours.ravel() * opacity + 128, 256 - opacity
 
     def blend(self, renderer: RendererAgg) -> None:
-        pixels = words(renderer).ravel()
-        blended = (pixels[self.places].view(np.uint8) * self.showing + self.own) >> 8
-        pixels[self.places] = blended.astype(np.uint8).view(np.uint32)
+        if len(self.places):
+            pixels = words(renderer).ravel()
+            blended = (pixels.take(self.places).view(np.uint8) * self.showing + self.own) >> 8
+            pixels[self.places] = blended.astype(np.uint8).view(np.uint32)
+
+
+def look(line: Line2D) -> tuple[bytes, str]:
+    """What a line shows. Panels tend to give their lines the same points again and again."""
+    stroke = line.get_visible(), line.get_color(), line.get_linewidth(), line.get_linestyle()
+    marks = line.get_marker(), line.get_markersize(), line.get_markerfacecolor(), line.get_alpha()
+    return np.asarray(line.get_xydata()).tobytes(), repr(stroke + marks)
 
 
 class Layers:
-    """Artists in drawing order. matplotlib marks one as `stale` when a setter has changed it."""
+    """Artists in drawing order. matplotlib marks one as `stale` when a setter has been called."""
 
     def __init__(self, artists: Iterable[Artist]) -> None:
         self.artists = sorted(artists, key=lambda artist: artist.get_zorder())
+        self.looks: dict[Artist, object] = {}
         self.forget()
 
     def forget(self) -> None:
@@ -51,19 +61,26 @@ class Layers:
         self.rested = dict.fromkeys(self.artists, 0)
         self.overlays: dict[tuple[Artist, ...], Overlay] = {}
 
-    @property
-    def changed(self) -> bool:
-        return any(artist.stale for artist in self.artists)
+    def changed(self) -> set[Artist]:
+        """Return the artists that have changed since the last call."""
+        changed = set()
+        for artist in self.artists:
+            if artist.stale:
+                now = look(artist) if isinstance(artist, Line2D) else object()
+                if now != self.looks.get(artist):
+                    self.looks[artist] = now
+                    changed.add(artist)
+        return changed
 
-    def draw(self, renderer: RendererAgg, exact: bool) -> None:
-        """Unless `exact`, blend in the settled artists, which may put a shade out by a step or two."""
-        self.rested = {each: 0 if each.stale else count + 1 for each, count in self.rested.items()}
+    def draw(self, renderer: RendererAgg, changed: set[Artist], exact: bool) -> None:
+        """Unless `exact`, blend in the settled artists. That can put a shade out by 1 or 2."""
+        self.rested = {each: 0 if each in changed else n + 1 for each, n in self.rested.items()}
         kept, self.overlays = self.overlays, {}
         for settled, run in groupby(self.artists, lambda each: self.rested[each] >= SETTLED):
             group = tuple(run)
-            if settled:
+            if settled and not exact:
                 overlay = self.overlays[group] = kept.get(group) or Overlay(group, renderer)
-            if settled and not exact and len(overlay.places) <= MOST_PIXELS * len(group):
+            if group in self.overlays and len(overlay.places) <= MOST_PIXELS * len(group):
                 overlay.blend(renderer)
             else:
                 for artist in group:

@@ -29,12 +29,17 @@ class Lettering(PathCollection):
         self.set(transform=IdentityTransform(), offset_transform=axes.transData, snap=False)
         self.set(animated=True, clip_on=False, zorder=9)
         self.align = align
+        self.written: object = None
         axes.add_collection(self, autolim=False)
 
     def write(self, places: Any, labels: Iterable[str]) -> None:
         """Put each label at its (x, y), in the axes' units."""
-        self.set_paths([_outline(label, self.align) for label in labels])
-        self.set_offsets(np.reshape(places, (-1, 2)))
+        paths = [_outline(label, self.align) for label in labels]
+        offsets = np.reshape(places, (-1, 2))
+        if (written := (paths, offsets.tobytes())) != self.written:
+            self.written = written
+            self.set_paths(paths)
+            self.set_offsets(offsets)
 
 
 @lru_cache(maxsize=2048)
@@ -68,13 +73,15 @@ class Tiles(Artist):
         super().__init__()
         self.set(animated=True, zorder=3)
         self.palette, self.smooth = palette.view(np.uint32).ravel(), smooth
-        self.show(np.zeros((0, 1, 1)), np.zeros((0, 4)))
+        self.images, self.boxes = np.zeros((0, 1, 1)), np.zeros((0, 2))
         axes.add_artist(self)
 
     def show(self, images: Array, boxes: Any) -> None:
         """Show images of values from 0 to 1, top row first, in (left, bottom, right, top) boxes."""
-        self.images = np.rint(255 * np.nan_to_num(images).clip(0, 1)).astype(np.float32)
-        self.boxes, self.stale = np.reshape(boxes, (-1, 2)), True
+        levels = np.rint(255 * np.fmin(np.fmax(images, 0), 1)).astype(np.float32)  # NaN gives 0.
+        corners = np.array(boxes).reshape(-1, 2)
+        if not (np.array_equal(levels, self.images) and np.array_equal(corners, self.boxes)):
+            self.images, self.boxes, self.stale = levels, corners, True
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None

@@ -60,7 +60,8 @@ class Cell:
             title.set_x((max(self.width - 8 - length, 2) - axes.bbox.x0) / axes.bbox.width)
             title.set_fontsize(13 * min(1.0, (self.width - 12) / length))
 
-    def draw(self, model: object, theme: Theme, ratio: float, exact: bool = True) -> Array:
+    def draw(self, model: object, theme: Theme, ratio: float, exact: bool = True) -> Array | None:
+        """Return the panel's pixels or, if they need not be `exact` and have not changed, None."""
         needs = self.width, self.height, theme, self.panel.key(model)
         if needs != self.built_for:
             self.built_for = None  # If the set-up fails, the next frame tries again.
@@ -71,10 +72,11 @@ class Cell:
         self.panel.update(model)
 
         view = ratio, self.panel.axes.viewLim.bounds
+        changed = self.moving.changed()
         if view != self.view:
             self.moving.forget()
-        elif not (exact or self.moving.changed):
-            return words(self.canvas.get_renderer())
+        elif not (exact or changed):
+            return None
         self.view = None  # If the drawing fails, the next frame tries again.
         if view in self.backgrounds:
             self.canvas.restore_region(self.backgrounds[view])
@@ -85,7 +87,7 @@ class Cell:
                 del self.backgrounds[next(iter(self.backgrounds))]
             self.backgrounds[view] = self.canvas.copy_from_bbox(self.figure.bbox)
         renderer = self.canvas.get_renderer()
-        self.moving.draw(renderer, exact)
+        self.moving.draw(renderer, changed, exact)
         self.view = view
         return words(renderer)
 
@@ -118,20 +120,19 @@ class Picture:
         """
         self.arrange(width)
         shape = round(self.height * ratio), round(width * ratio)
-        layout = (
-            shape,
-            theme,
-            [(cell.left, cell.top, cell.width, cell.height) for cell in self.cells],
-        )
+        places = [(cell, cell.left, cell.top, cell.width, cell.height) for cell in self.cells]
+        layout = shape, theme, places
         if layout != self.layout:
             paper = np.frombuffer(bytes.fromhex(f"{theme.paper[1:]}ff"), np.uint32)
             self.layout, self.page = layout, np.full(shape, paper)
+            for cell in self.cells:
+                cell.view = None
         # A network that has diverged is still drawn, and without a stream of overflow warnings.
         with LOCK, np.errstate(all="ignore"):
             for cell in self.cells:
-                drawn = cell.draw(model, theme, ratio, exact)
-                room = self.page[round(cell.top * ratio) :, round(cell.left * ratio) :]
-                room[: len(drawn), : drawn.shape[1]] = drawn[: len(room), : room.shape[1]]
+                if (drawn := cell.draw(model, theme, ratio, exact)) is not None:
+                    room = self.page[round(cell.top * ratio) :, round(cell.left * ratio) :]
+                    room[: len(drawn), : drawn.shape[1]] = drawn[: len(room), : room.shape[1]]
         return self.page
 
     def arrange(self, width: int) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 from matplotlib.container import Container
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
@@ -13,11 +12,11 @@ from matplotlib.path import Path
 from spiralkit.arguments import Array
 from spiralkit.models.mlp import MLP
 from spiralkit.nn.network import Network
+from spiralkit.plots.contours import NOWHERE, Tracer
 from spiralkit.plots.points import Points
 from spiralkit.plots.protocols import WithData, WithNetwork
 
 SURE = 0.9
-NOWHERE = Path(np.zeros((1, 2)), [Path.MOVETO])
 
 
 def quick_logits(net: Callable[[Array], Array], grid: Array) -> Array:
@@ -81,8 +80,9 @@ class Shading(Points[WithData]):
         if len(self.grid) != detail**2:
             # The grid overhangs the axes, so that no outline shows along their edge.
             reach = np.linspace(-0.01, 1.01, detail)
-            self.mesh = np.meshgrid(*(low + (high - low) * reach for low, high in self.extent))
-            self.grid = np.stack(self.mesh, axis=-1).reshape(-1, 2)
+            across, up = (low + (high - low) * reach for low, high in self.extent)
+            self.grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+            self.tracer = Tracer(across, up)
 
     def setup(self, model: WithData) -> None:
         super().setup(model)
@@ -110,23 +110,13 @@ class Shading(Points[WithData]):
         if np.array_equal(scores, self.shaded):  # Many dials change nothing until the next step.
             return
         self.shaded = scores.copy()
-        for likely, sure, lead, log_odds in zip(self.likely, self.sure, *standing(scores)):
-            reshape(likely, self.where(lead, above=0))
-            reshape(sure, self.where(log_odds, above=math.log(SURE / (1 - SURE))))
+        leads, log_odds = standing(scores)
+        paths = self.tracer.outlines(np.vstack([leads, log_odds - math.log(SURE / (1 - SURE))]))
+        classes = len(leads)
+        for patch, path in (*zip(self.likely, paths[:classes]), *zip(self.sure, paths[classes:])):
+            reshape(patch, path)
         if self.border:
-            reshape(self.line, likely.get_path())
-
-    def where(self, values: Array, above: float) -> Path:
-        """Outline the part of the plane where `values`, given on the grid, exceed a level."""
-        if values.max() <= above:
-            return NOWHERE
-        heights = values.reshape(self.mesh[0].shape)
-        contours = contour_generator(
-            self.mesh[0], self.mesh[1], heights, fill_type="ChunkCombinedCode"
-        )
-        outline: Any = contours.filled(above, np.inf)
-        (corners,), (codes,) = outline
-        return NOWHERE if corners is None else Path(corners, codes)
+            reshape(self.line, self.likely[-1].get_path())
 
 
 class Regions(Shading[WithNetwork]):

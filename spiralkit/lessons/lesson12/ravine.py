@@ -152,6 +152,7 @@ class Map(Panel[Ravine]):
         shades = [mix(theme.paper, theme.soft, 0.06 * (1 + depth)) for depth in range(5)]
         self.ground = PolyCollection([], facecolors=shades, linewidths=0, animated=True)
         axes.add_collection(self.ground, autolim=False)
+        self.angle: int | None = None
         look: Any = {"color": theme.colour(list(OPTIMIZERS).index(self.title)), "animated": True}
         (self.trail,) = axes.plot([], [], ".-", lw=1, ms=3, **look)
         axes.plot(0, 0, "+", color=theme.ink, ms=11, mew=1.5, animated=True)
@@ -159,7 +160,9 @@ class Map(Panel[Ravine]):
         self.names = Lettering(axes, theme.ink, 11)
 
     def update(self, model: Ravine) -> None:
-        self.ground.set_verts(self.rings @ model.turning())
+        if self.angle != model.angle:
+            self.angle = model.angle
+            self.ground.set_verts(self.rings @ model.turning())
         path = model.path(self.title)[: model.steps + 1]
         # Past the first point that is far off the map, there would be nothing but scribble.
         gone = np.flatnonzero(~(np.abs(path).max(axis=1) < 30))

@@ -47,8 +47,9 @@ class Matrix(Confusion):
         super().update(model)
         every = len(model.names)
         across, down = (every if label is None else 1 for label in (model.guess, model.true))
-        self.frame.set_bounds((model.guess or 0) - 0.5, (model.true or 0) - 0.5, across, down)
         self.frame.set_visible(min(across, down) == 1)
+        if self.frame.get_visible():
+            self.frame.set_bounds((model.guess or 0) - 0.5, (model.true or 0) - 0.5, across, down)
 
 
 class Gallery(Sheet[Reading]):
