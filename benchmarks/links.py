@@ -34,10 +34,8 @@ class Bench:
 
     def counters(self):
         # Linux counts each thread's time in nanoseconds here, and elsewhere in hundredths.
-        files = (
-            f"/proc/{self.kernel.pid}/task/{each.id}/schedstat" for each in self.kernel.threads()
-        )
-        nanoseconds = sum(int(Path(file).read_text().split()[0]) for file in files)
+        files = Path(f"/proc/{self.kernel.pid}/task").glob("*/schedstat")
+        nanoseconds = sum(int(file.read_text().split()[0]) for file in files)
         return (
             self.link.carried["down"] / 1e3,
             nanoseconds / 1e6,
@@ -45,7 +43,7 @@ class Bench:
         )
 
     def costs(self, work):
-        """Return the kilobytes, and the kernel's milliseconds, for each frame that `work` brings."""
+        """Return the kilobytes and the kernel's milliseconds for each frame of some work."""
         before = self.counters()
         work()
         size, time, frames = (after - was for after, was in zip(self.counters(), before))

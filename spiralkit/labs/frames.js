@@ -1,4 +1,4 @@
-// Applies the patches that patches.py makes, and decides how many requests may be on their way.
+// Applies the patches that patches.py makes.
 
 const inflate = async (bytes) =>
   new Uint8Array(await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer());
@@ -20,34 +20,5 @@ function applyPatch(pictures, { number, base, afresh, paper, runs, size, bytes }
   }
   pictures.set(`${size}`, { number, image });
   return image;
-}
-
-const QUEUE = 70; // the most milliseconds that a request should spend waiting behind others
-
-// Enough requests to hide the round trip, and too few to build a queue that Pause would wait in.
-class Requests {
-  pending = [];
-  count = 0;
-  allowed = 2;
-  quickest = Infinity; // the round trip, when nothing is in the way
-
-  hasRoom = () => this.pending.length < this.allowed;
-
-  add(ask) {
-    this.pending.push({ id: ++this.count, ask, sent: performance.now(), ahead: this.pending.length });
-    return this.count;
-  }
-
-  // Replies come in order, so any earlier request that is still pending has been lost.
-  answered(id) {
-    const request = this.pending.find((each) => each.id === id);
-    this.pending = this.pending.filter((each) => each.id > id);
-    if (!request) return;
-    const trip = Math.max(performance.now() - request.sent, 1);
-    // Only a request that travelled alone can show that the link has become slower.
-    this.quickest = Math.min(trip, request.ahead ? this.quickest : (this.quickest + trip) / 2);
-    const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
-    this.allowed = Math.ceil(((request.ahead + 1) * wanted) / trip);
-  }
 }
 

@@ -5,6 +5,7 @@ and gets one reply, so a lab that nobody is watching does nothing at all.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from time import perf_counter
 from typing import Any
 
 import ipywidgets
@@ -24,6 +25,7 @@ from spiralkit.plots.style import DARK, LIGHT
 
 NARROWEST, WIDEST, TALLEST = 320, 1600, 900  # in page pixels, before any zoom
 MOST_RATIO = 4  # enough for a lab that fills a 4K screen
+COARSE = 0.6  # the share of its width that a moving frame keeps, on a link that cannot carry it all
 MOST_FRAMES, REPLY_SECONDS, REPLY_BYTES = 4, 0.024, 40_000  # Pause may have to wait for a reply.
 
 Frame = tuple[dict[str, Any], bytes]  # what the screen is told about a patch, and the patch
@@ -46,7 +48,7 @@ class Lab:
         self.picture = panels if isinstance(panels, Picture) else Picture(panels, height)
         self.width, self.theme = 820, LIGHT
         self.zoom = self.ratio = 1.0  # real pixels to one of the picture's: in motion, and at rest
-        self.patcher = Patcher()
+        self.patcher, self.detail = Patcher(), 1.0
         self.trouble, self.goal_met = "", False
         self.goal_holds = False  # for the numbers on show, and not just at some time
         self.unsaved = ""  # why the goal that was met has not reached the disk yet
@@ -99,18 +101,21 @@ class Lab:
 
     def answer(self, request: Mapping[str, Any]) -> None:
         """Reply to one of the screen's requests."""
-        reply = {"asker": request.get("asker"), "id": request.get("id")}
+        reply, began = {"asker": request.get("asker"), "id": request.get("id")}, perf_counter()
         with LOCK:
+            self.detail = COARSE if request.get("coarse") else 1
             if request["ask"] == "view":
                 self.suit(request)
-            if request["ask"] != "next":
-                return self.send(reply, self.capture(sharp=True))
             changed = sum(map(self.react, request.get("events", ()))) > 0
-            if self.model.running and request.get("steps"):
-                frames, batch = self.advance(1 if changed else request["steps"])
-                self.send(reply if changed else reply | {"batch": batch}, frames)
+            if request["ask"] != "next":
+                frames = self.capture(sharp=True)
+            elif not (self.model.running and request.get("steps")):
+                frames = self.capture() if changed else None
+            elif changed:  # Someone is waiting to see this one.
+                frames, _ = self.advance(1)
             else:
-                self.send(reply, self.capture() if changed else None)
+                frames, reply["batch"] = self.advance(request["steps"])
+            self.send(reply | {"took": round(1000 * (perf_counter() - began), 1)}, frames)
 
     def advance(self, steps: int) -> tuple[list[Frame], int]:
         """Return the next frames, and how many like them one reply has room for.
@@ -174,7 +179,7 @@ class Lab:
         """Return the picture with its numbers, so that they cannot disagree, unless that fails."""
 
         def frame() -> list[Frame]:
-            ratio = self.ratio if sharp else self.zoom
+            ratio = self.ratio if sharp else self.zoom * self.detail
             pixels = self.picture.pixels(self.model, self.width, self.theme, ratio, exact=sharp)
             about = {"width": self.width, "height": self.picture.height, "sharp": sharp}
             readouts = {"readouts": list(self.model.readouts().items())}

@@ -1,7 +1,7 @@
 // Shows the frames that the kernel draws, and keeps the clock.
 //
-// To the kernel: {ask: "view", width, height, zoom, ratio, dark}, {ask: "next", events, steps} and
-// {ask: "sharp"}. Each gets one reply, which repeats its `asker` and `id`. A reply may bring several
+// To the kernel: {ask: "view", width, height, zoom, ratio, dark}, {ask: "next", events, steps, coarse}
+// and {ask: "sharp"}. Each gets one reply, which repeats its `asker` and `id`. A reply may bring several
 // `frames`, each with its own readouts, so the numbers on show always belong to the picture on show.
 
 const REST = 180; // milliseconds without a frame, after which a sharp one is worth having
@@ -122,7 +122,7 @@ export default () => {
 
   function askForNext() {
     if (!requests.hasRoom() || (!events.length && steps < batch)) return;
-    ask("next", { events, steps });
+    ask("next", { events, steps, coarse: requests.strained });
     [events, steps] = [[], 0];
   }
 
@@ -196,7 +196,7 @@ export default () => {
   function receive(reply, buffers) {
     const now = performance.now(), { frames } = reply;
     const spacing = (0.85 * Math.min(now - lastHeard, 300)) / frames.length;
-    if (reply.asker === asker) requests.answered(reply.id);
+    if (reply.asker === asker) requests.answered(reply, buffers?.reduce((sum, each) => sum + each.byteLength, 0));
     [running, batch, lastHeard] = [reply.running, reply.batch ?? 1, now];
     lostTimer = clearTimeout(lostTimer);
     if (requests.pending.length) expectReply();

@@ -7,7 +7,12 @@ import traitlets
 
 from spiralkit.plots.picture import NARROW
 
-SCRIPTS = ("frames.js", "screen.js", "enlarge.js")  # anywidget loads one module, so they are joined
+SCRIPTS = (
+    "frames.js",
+    "pacing.js",
+    "screen.js",
+    "enlarge.js",
+)  # joined: anywidget loads one module
 
 
 class Screen(anywidget.AnyWidget):

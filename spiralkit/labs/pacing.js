@@ -1,0 +1,46 @@
+// Suits the requests to the link: enough on their way to hide the round trip, and too few to build
+// a queue that Pause would have to wait in. Times are in milliseconds.
+
+const QUEUE = 70; // the longest that a request should wait behind others
+const STRAINED = 40, EASY = 12; // the link's time for one frame
+const HEAVY = 8000; // bytes. A frame that is lighter than this is not what holds a link up.
+
+class Requests {
+  pending = [];
+  count = 0;
+  allowed = 2;
+  quickest = Infinity; // the round trip when nothing is in the way, without the kernel's own time
+  lastAnswered = 0;
+  carrying = 0; // the link's time for one frame, lately
+  strained = false; // If so, frames had better be coarse than late.
+
+  hasRoom = () => this.pending.length < this.allowed;
+
+  add(ask) {
+    this.pending.push({ id: ++this.count, ask, sent: performance.now(), ahead: this.pending.length });
+    return this.count;
+  }
+
+  answered({ id, took, frames }, bytes) {
+    // Replies come in order, so any earlier request that is still pending has been lost.
+    const request = this.pending.find((each) => each.id === id);
+    this.pending = this.pending.filter((each) => each.id > id);
+    if (!request) return;
+    const now = performance.now(), trip = Math.max(now - request.sent, 1), travel = Math.max(trip - took, 0);
+
+    if (frames[0]?.sharp) [this.carrying, this.strained] = [0, false];
+    else if (frames.length) {
+      const carrying = now - Math.max(this.lastAnswered, request.sent + this.quickest) - took;
+      this.carrying += (Math.min(carrying / frames.length, 3 * STRAINED) - this.carrying) / 3;
+      if (this.carrying < EASY) this.strained = false;
+      if (this.carrying > STRAINED && bytes / frames.length > HEAVY) this.strained = true;
+    }
+    this.lastAnswered = now;
+
+    // Only a request that travelled alone can show that the link has become slower.
+    this.quickest = Math.min(travel, request.ahead ? this.quickest : (this.quickest + travel) / 2);
+    const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
+    this.allowed = Math.ceil(((request.ahead + 1) * wanted) / trip);
+  }
+}
+
