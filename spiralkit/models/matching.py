@@ -11,16 +11,20 @@ from spiralkit.datasets.encoding import Encoding
 from spiralkit.models.predictor import Predictor
 from spiralkit.models.scaling import Scaling, is_unit_sized
 from spiralkit.models.targets import SQUARED, targets_for
+from spiralkit.tables.messages import listed
 
 
-def adapt(net: Predictor, train: Dataset, val: Dataset | None, loss: str) -> None:
-    """Tell a network what it is about to learn. Data that does not fit it changes nothing.
+def adapt(
+    net: Predictor, train: Dataset, val: Dataset | None, loss: str
+) -> tuple[Dataset, Dataset | None]:
+    """Tell a network what it is about to learn, and return the data as matched to it.
 
     Trained weights depend on the names and units that they were trained with, so those stay.
+    Data that does not fit the network changes nothing.
     """
     if len(train.class_names) == 1 and loss != SQUARED and not net.is_trained:
         raise ValueError(
-            f"The training data has only one class, {_listed(train.class_names)}, so there is "
+            f"The training data has only one class, {listed(train.class_names)}, so there is "
             "nothing to tell apart. It needs two or more."
         )
     known, new = (net.encodings, net.class_names), (train.encodings, train.class_names)
@@ -29,7 +33,8 @@ def adapt(net: Predictor, train: Dataset, val: Dataset | None, loss: str) -> Non
     if loss == SQUARED and _as_numbers(classes) is not None:
         classes = ()
     train = matched(train, encodings, classes, loss)
-    for data in (train, matched(val, encodings, classes, loss)) if val else (train,):
+    val = val and matched(val, encodings, classes, loss)
+    for data in filter(None, (train, val)):
         net.check_width(data.x)
         targets_for(net, data.y, loss)
 
@@ -39,6 +44,7 @@ def adapt(net: Predictor, train: Dataset, val: Dataset | None, loss: str) -> Non
     if loss == SQUARED and not net.is_trained:
         y = train.y.reshape(len(train), -1)
         net.target_scaling = net.target_scaling or _scaling(y, train.needs_scaling)
+    return train, val
 
 
 def _scaling(table: Array, wanted: bool | None) -> Scaling | None:
@@ -67,8 +73,8 @@ def matched(
     numbers, unknown = _places(labels, classes)
     if unknown:
         raise ValueError(
-            f"The data has class {_listed(unknown)}, which is not among the classes being "
-            f"learned: {_listed(classes)}. Check the spelling, or train on examples of it."
+            f"The data has class {listed(unknown)}, which is not among the classes being "
+            f"learned: {listed(classes)}. Check the spelling, or train on examples of it."
         )
     return replace(data, y=np.array(numbers)[places], class_names=classes)
 
@@ -80,8 +86,8 @@ def _features(data: Dataset, encodings: tuple[Encoding, ...]) -> Array:
     places, missing = _places(wanted, data.feature_names)
     if missing:
         raise ValueError(
-            f"The data has no column {_listed(missing)}, which the network takes. "
-            f"Its columns are {_listed(data.feature_names)}."
+            f"The data has no column {listed(missing)}, which the network takes. "
+            f"Its columns are {listed(data.feature_names)}."
         )
     return data.x[:, places]
 
@@ -99,7 +105,3 @@ def _as_numbers(class_names: tuple[str, ...]) -> Array | None:
         return np.array(class_names, dtype=float) if class_names else None
     except ValueError:
         return None
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names[:20])) + ", ..." * (len(names) > 20)

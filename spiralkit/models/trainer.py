@@ -1,6 +1,7 @@
 """`sk.Trainer`: the loop of nn/training.py, with checks, scores and a way to pause around it."""
 
 import warnings
+from collections import deque
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +19,7 @@ from spiralkit.models.predictor import Predictor
 from spiralkit.models.progress_bar import with_progress_bar
 from spiralkit.models.speed import WithoutBlankInputs, flush_subnormals
 from spiralkit.nn.optimizers import OptimizerState
-from spiralkit.nn.training import GradientDescent
+from spiralkit.nn.training import GradientDescent, shuffled_batches
 from spiralkit.streams import stream
 
 
@@ -59,7 +60,7 @@ class Trainer(GradientDescent):
         self.train, self.val, self.patience, self.score_rows = train, val, patience, score_rows
         self.check_settings()
 
-        adapt(net, train, val, loss_name)
+        train, val = adapt(net, train, val, loss_name)
         if optimizer is None and (net.inputs.scaling or net.target_scaling):
             self.optimizer = Adam(0.001)  # Real tables have outliers, which throw SGD(0.1) about.
         self._position = 0  # how many of this epoch's examples `step` has used
@@ -125,17 +126,21 @@ class Trainer(GradientDescent):
     def step(self) -> None:
         """Do just the next batch of `run`, so that a lab can draw or change a dial in between."""
         x, y, _ = self.examples
-        start, end = self._position, self._position + (self.batch_size or len(x))
-        if start == 0 and end >= len(x):
-            self.update(x, y)
-        else:
-            if start == 0:
-                self._order = self.shuffle_stream.permutation(len(x))
-            chosen = self._order[start:end]
-            self.update(x.take(chosen, axis=0), y.take(chosen, axis=0))
-        self._position = end
-        if end >= len(x):
+        if not self._position:
+            self._deal(np.arange(len(x)))
+        elif self._dealt_size != self.batch_size:
+            self._deal(np.concatenate(self._batches))
+        chosen = self._batches.popleft()
+        self.update(x.take(chosen, axis=0), y.take(chosen, axis=0))
+        self._position += len(chosen)
+        if not self._batches:
             self.close_epoch()
+
+    def _deal(self, rows: Array) -> None:
+        """Cut the row numbers that this epoch has yet to use into batches."""
+        batches = shuffled_batches(rows, rows, self.batch_size, self.shuffle_stream)
+        self._batches: deque[Array] = deque(chosen for chosen, _ in batches)
+        self._dealt_size: int | None = self.batch_size
 
     def close_epoch(self) -> None:
         """Keep score. If that brings back earlier weights, the optimizer starts afresh."""
@@ -155,8 +160,9 @@ class Trainer(GradientDescent):
         return [each.score(self._logits(each, net), net, self.loss) for each in self._scored]
 
     def _logits(self, examples: Examples, net: Any) -> Array:
-        if examples is self.examples and self._narrower:
-            return self._narrower.narrowed(net).logits(self._narrower.x)
+        narrower = vars(self).get("_narrower")  # Scoring alone does not repay a copy of x.
+        if examples is self.examples and narrower:
+            return narrower.narrowed(net).logits(narrower.x)
         return net.logits(examples.x)
 
     def typical_error(self, net: Predictor | None = None) -> tuple[float, ...]:
@@ -168,16 +174,16 @@ class Trainer(GradientDescent):
 
     def use_data(self, train: Dataset, val: Dataset | None) -> None:
         """Carry on with these examples, from the same weights and the same place in the epoch."""
-        self._prepare_data(train, val)
+        names = self.net.encodings, self.net.class_names, self.net.loss_name
+        self._prepare_data(matched(train, *names), val and matched(val, *names))
         self._describe_data()
         vars(self).pop("_narrower", None)
         if self._position:
-            self._order = self.shuffle_stream.permutation(len(train))
             self._position = min(self._position, len(train) - 1)
+            self._deal(self.shuffle_stream.permutation(len(train))[self._position :])
 
     def _prepare_data(self, train: Dataset, val: Dataset | None) -> None:
-        names = self.net.encodings, self.net.class_names, self.net.loss_name
-        self.train, self.val = matched(train, *names), val and matched(val, *names)
+        self.train, self.val = train, val
         self.examples = self.prepared(self.train)
         samples = [data.sample(self.score_rows) for data in (self.train, self.val) if data]
         self._scored = [self.examples if s is self.train else self.prepared(s) for s in samples]
