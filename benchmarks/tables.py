@@ -79,13 +79,15 @@ def compare_scores(folder, targets, seeds):
 MEASURE = """
 import sys, time, pandas
 {imports}
+read = lambda path: {call}
+read(sys.argv[2])  # A small file first, to leave out what libraries load on first use.
 start = time.process_time()
-{call}
+read(sys.argv[1])
 print(time.process_time() - start, open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 READERS = [
-    MEASURE.format(imports="from spiralkit.datasets import table", call="table(sys.argv[1], -1)"),
-    MEASURE.format(imports="", call="pandas.read_csv(sys.argv[1])"),
+    MEASURE.format(imports="from spiralkit.datasets import table", call="table(path, -1)"),
+    MEASURE.format(imports="", call="pandas.read_csv(path)"),
 ]
 
 
@@ -101,6 +103,9 @@ def large_tables(rows=200_000):
     yield "mixed", numbers.iloc[:, :20].mask(numbers < 10).assign(**text, kind=kind)
     prices = [f"${price:,.2f}" for price in rng.uniform(1, 9000, rows)]
     yield "prices", numbers.iloc[:, :22].assign(price=prices, kind=kind)
+    answers = ["never", "rarely", "sometimes", "often", "always"]
+    survey = pd.DataFrame(rng.choice(answers, (rows, 26))).add_prefix("question")
+    yield "categories", survey.assign(age=rng.integers(18, 90, rows), kind=kind)
 
 
 def compare_reading():
@@ -109,7 +114,7 @@ def compare_reading():
         for name, frame in large_tables():
             frame.to_csv(path := Path(folder, "large.csv"), index=False)
             (seconds, peak), (their_seconds, their_peak) = (
-                np.min([measured(code, path) for _ in range(2)], axis=0) for code in READERS
+                np.min([measured(code, path) for _ in range(3)], axis=0) for code in READERS
             )
             time = f"{seconds:.2f}", f"{seconds / their_seconds:.1f}"
             memory = f"{peak / 1000:.0f}", f"{peak / their_peak:.1f}"
@@ -117,7 +122,8 @@ def compare_reading():
 
 
 def measured(code, path):
-    printed = subprocess.check_output([sys.executable, "-c", code, path], text=True)
+    (small := path.with_name("small.txt")).write_text("x,y\n1.5,a\n2.5,b\n")
+    printed = subprocess.check_output([sys.executable, "-c", code, path, small], text=True)
     return [float(figure) for figure in printed.split()[-2:]]
 
 

@@ -110,12 +110,12 @@ def with_class_names(data: Dataset) -> Dataset:
 
 def for_dials(message: object) -> str:
     """Where the reader suggests a keyword, suggest its dial."""
-
-    def dial(option: str, value: Any) -> str:
-        shown = "none" if value is False else repr(value)
-        return f"{option.replace('_', ' ').capitalize()} to {shown}"
-
-    return message.worded("Set", dial) if isinstance(message, Advice) else str(message)
+    if not isinstance(message, Advice):
+        return str(message)
+    cause, option, choices = message.parts
+    dial = option.replace("_", " ").capitalize()
+    ways = (f"{dial} to {value!r} {purpose}" for value, purpose in choices.items())
+    return f"{cause} Set {' or '.join(ways)}."
 
 
 def check_room(count: int, things: str, most: int) -> None:

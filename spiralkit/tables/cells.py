@@ -1,9 +1,10 @@
 """Cells as people write them: 1234.5, 1.234,5, 1 234,5, $1,234.50, (12), 12% and NA."""
 
 import re
-import unicodedata
 from functools import lru_cache
+from itertools import compress, repeat
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -12,60 +13,60 @@ from spiralkit.arguments import Array
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "#div/0!", "#value!", "#ref!"}
 NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # As labels, these may mean something.
-
-_UNITS = "$€£¥₹₩₽₺%"
-_UNIT = re.compile(rf" ?([{_UNITS}]) ?")
-_GROUPED = r"[1-9]\d{{0,2}}(?:(?:{0}\d\d)*{0}\d{{3}})+"  # 1,234,567, and India's 12,34,567
-_FORM = r"[+-]?(?:(?:{0}|\d+)(?:[{1}]\d*)?|[{1}]\d+)(?:[eE][+-]?\d+)?"
-_GAPS = {".": ", '’", ",": ". '’"}  # what may stand between thousands, by decimal mark
-_FORMS = {m: re.compile(_FORM.format(_GROUPED.format(f"[{_GAPS[m]}]"), m), re.A) for m in ".,"}
-# Typeset minus signs, and the wide forms that East Asian keyboards type.
-_NARROW = str.maketrans("−–０１２３４５６７８９．，＋－％￥", "--0123456789.,+-%¥", "\u200b\ufeff")
-# However long a column is, its cells have few shapes, such as 11.01. Each is checked once.
-_SHAPE = str.maketrans("23456789", "1" * 8)
+_WIDE = re.compile("[％＋-．０-９Ａ-Ｚａ-ｚ￥]+")  # as East Asian keyboards type them
+# 1,234,567 or India's 12,34,567, or plain digits; then any decimals, and any exponent.
+_FORM = r"(?=\D?\d)(?:1\d?\d?(?:(?:[{0}]\d\d)*[{0}]\d\d\d)+|\d*)(?:[{1}](\d*))?(?:[eE][+-]?\d+)?"
+_FORMS = {".": _FORM.format(", '’", "."), ",": _FORM.format(". '’", ",")}
+_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789e~\0"))
 
 
 def tidy(cell: Any) -> str:
     """Return a cell as text, without stray spaces or a second way to store a letter."""
-    if isinstance(cell, float):  # A fourth decimal stops 1.234 from being read as thousands.
-        return re.sub(r"^-?[1-9]\d{0,2}\.\d{3}$", r"\g<0>0", str(cell).removesuffix(".0"))
-    if not (text := cell.decode(errors="replace") if type(cell) is bytes else str(cell)).isascii():
-        text = unicodedata.normalize("NFC", text.replace("\u200b", "").replace("\ufeff", ""))
-        text = re.sub("[Ａ-Ｚａ-ｚ]+", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
-    return " ".join(text.split())
+    text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    if not text.isascii():
+        text = _narrow(normalize("NFC", re.sub("[\u200b\ufeff]", "", text)))
+    return " ".join((text.removesuffix(".0") if isinstance(cell, float) else text).split())
 
 
-def number_form(text: str) -> tuple[str, str, int]:
-    """Return the decimal marks under which this is a number, its % or currency, and its sign."""
-    return _form(text[:100].translate(_SHAPE))
+def decimal_marks(cell: str) -> str:
+    """Return the marks under which a cell is a number: "." for 1.5, ".," for 15, "" for a word."""
+    return "".join(_form(_shape(cell.encode()))[0])
+
+
+def read_numbers(cells: Array) -> tuple[list[Array], set[str], set[str]]:
+    """Return the values under each decimal mark (NaN for words), the marks seen, and the units.
+
+    A long column has few shapes, such as $1,111.11. Each says what to divide its digits by.
+    """
+    is_text = np.fromiter(map(isinstance, cells, repeat(str)), bool)
+    text = _narrow("\0".join(np.where(is_text, cells, ""))).encode()
+    shape, shapes = pd.factorize(np.array(_shape(text).split(b"\0"), object))
+    forms, units = zip(*map(_form, shapes))
+    digits = text.lower().replace(b"e-", b"e~").translate(None, _NOT_DIGITS).replace(b"~", b"-")
+    whole = np.array((b"0" + digits.replace(b"\0", b"\x000")).split(b"\0"), object)  # $- is 0.
+    whole = np.where(np.array(list(map(bool, forms)))[shape], whole, np.nan).astype(float)
+    whole[~is_text] = pd.to_numeric(cells[~is_text], errors="coerce")
+    divisors = ([by.get(mark, by.get(other, 1)) for by in forms] for mark, other in (".,", ",."))
+    marks = {"".join(by) for by in forms} & {".", ","}
+    return [whole / np.take(by, shape) for by in divisors], marks, set(compress(units, forms))
+
+
+def _shape(text: bytes) -> bytes:
+    return text.translate(bytes.maketrans(b"23456789", b"11111111")).replace(b"10", b"11")
 
 
 @lru_cache(10_000)
-def _form(text: str) -> tuple[str, str, int]:
-    text, unit = text.translate(_NARROW), ""
-    if found := _UNIT.search(text):
-        text = text.replace(found[0], "", 1)
-        unit = found[1]
-    text = re.sub(r"^\((.*)\)$|^(.+)-$", r"-\1\2", text)
-    marks = "".join(mark for mark in ".," if len(text) < 100 and _FORMS[mark].fullmatch(text))
-    return marks, unit, -1 if text.startswith("-") else 1
+def _form(shape: bytes) -> tuple[dict[str, float], str]:
+    """Return the divisor under each decimal mark that suits a shape, and its % or currency."""
+    text, unit = re.sub("[−–]", "-", tidy(shape)), ""
+    if found := re.search(" ?([$€£¥₹₩₽₺%]) ?", text):
+        text, unit = text.replace(found[0], "", 1), found[1]
+    text = "0" if unit and text == "-" else re.sub(r"^\((.*)\)$|^(.+)-$", r"-\1\2", text)
+    scale = (-1 if text.startswith("-") else 1) * (100 if unit == "%" else 1)
+    text = re.sub("^[+-]", "", text) if len(text) < 100 else ""
+    suits = {mark: re.fullmatch(form, text, re.ASCII) for mark, form in _FORMS.items()}
+    return {mark: scale * 10.0 ** len(fit[1] or "") for mark, fit in suits.items() if fit}, unit
 
 
-def read_numbers(cells: list[str]) -> tuple[dict[str, Array], set[str], set[str]]:
-    """Return the values under each decimal mark (NaN for words), the marks seen, and the units."""
-    text = "\n".join(cells).translate(_NARROW)
-    if "-" in text:  # Accountants write zero as $-.
-        text = re.sub(r"(?m)^(?:([$€£¥₹]) ?-+|-+ ?([$€£¥₹]))$", r"\1\g<2>0", text)
-    shape, shapes = pd.factorize(np.array(text.translate(_SHAPE).split("\n"), object))
-    marks, units, signs = map(np.array, zip(*map(number_form, shapes)))
-    text = text.lower().replace("e-", "e~")
-    values = {}
-    for mark in ".,":
-        digits = text.translate(str.maketrans(mark + "~", ".-", _GAPS[mark] + _UNITS + "()+-"))
-        suits = np.isin(marks, [mark, ".,"])[shape]
-        values[mark] = np.where(suits, np.array(digits.split("\n"), object), np.nan).astype(float)
-        values[mark] *= signs[shape]
-        values[mark] /= np.where(units == "%", 100, 1)[shape]
-    for mark, other in (".,", ",."):
-        values[mark] = np.where(np.isnan(values[mark]), values[other], values[mark])
-    return values, set(marks.tolist()) & {".", ","}, set(units[marks != ""].tolist())
+def _narrow(text: str) -> str:
+    return text if text.isascii() else _WIDE.sub(lambda wide: normalize("NFKC", wide[0]), text)

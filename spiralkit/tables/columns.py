@@ -1,20 +1,21 @@
-"""What one column of a table holds, and whether a network can learn from it."""
+"""What one column of a table holds, and how it becomes features."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from spiralkit.arguments import Array
-from spiralkit.tables.cells import MISSING, NO_NUMBER, number_form, read_numbers, tidy
-from spiralkit.tables.labels import one_spelling
-from spiralkit.tables.leaks import identifier
-from spiralkit.tables.messages import listed
+from spiralkit.datasets.encoding import Encoding
+from spiralkit.tables.cells import MISSING, NO_NUMBER, decimal_marks, read_numbers, tidy
+from spiralkit.tables.layout import UNNAMED, Grid
+from spiralkit.tables.leaks import counter_step, is_identifier, is_sorted, restates
+from spiralkit.tables.messages import advise, listed
 
-UNNAMED = "(no name)"
 FREE_TEXT = "names, codes or free text"
+COUNTER, RESTATEMENT = "counts the rows", "restates the target"
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\w+ \d\d?,? \d{4}")
 _CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]|\d[-/]\d")
 
@@ -22,153 +23,174 @@ _CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]|\d[-/]\d")
 class Column:
     """One column. `unsuitable` says why it is not a feature by default, or is empty if it is."""
 
-    def __init__(self, name: str, cells: Array) -> None:
-        self.name = name
-        self.cells = cells
-        self.parsed = cells.dtype.kind in "iuf"
-        # A sample spares a long column of names from being read in full.
-        sample = cells[: 0 if self.parsed else None : len(cells) // 2000 + 1]
-        self.sample = sample[pd.notna(sample)].tolist()
-        self.is_free_text = len(set(map(str, self.sample))) > max(500, 0.7 * len(self.sample))
-        self.marks: set[str] = set()
+    def __init__(self, name: str, cells: pd.Series) -> None:
+        self.name, self.cells = name, cells
+        self.marks: set[str] = set()  # the decimal marks that it uses beyond doubt
         self.units: set[str] = set()
+        self.step = 0  # of a counter
+        self.notes: list[str] = []
+        self.numbers = self.with_commas = np.broadcast_to(np.nan, len(cells))
+        if pd.api.types.is_any_real_numeric_dtype(cells):
+            self.numbers = self.with_commas = _finite(cells.to_numpy())
+            self.words = {}
+        else:  # A sample spares a long column of names from being read in full.
+            self._sample = cells.iloc[:: len(cells) // 2000 + 1].dropna().astype(str)
+            self._varied = self._sample.nunique() > max(500, 0.7 * len(self._sample))
+            self.cells = cells if self._varied else cells.astype("category")
+            if any(map(decimal_marks, self._sample.unique()[:100])):
+                self._read_numbers()
+        self.is_numeric = self._holds_numbers()
+
+    def _read_numbers(self) -> None:
+        """Read each cell under either decimal mark. The two differ only at cells such as 1,234."""
+        cells = self.cells if self._varied else self.cells.cat.categories
+        places = slice(-1) if self._varied else self.cells.cat.codes  # A gap's code is -1.
+        values, self.marks, self.units = read_numbers(np.append(cells.to_numpy(object), ""))
+        self.numbers, self.with_commas = (_finite(each)[places] for each in values)
 
     @cached_property
-    def labels(self) -> tuple[Array, list[str]]:
-        """Return each row's place in a list of the different cells, and that list. A gap is ""."""
-        places, cells = pd.factorize(self.cells)
-        texts = cells.tolist()
-        if _are_tidy(texts):  # Most are, and this saves a pass over each cell.
-            return places % (len(texts) + 1), [*texts, ""]
-        filled = ["" if text.lower() in MISSING else text for text in map(tidy, texts)] + [""]
-        merged, different = pd.factorize(np.array(filled, object))
-        return merged[places], different.tolist()
-
-    @cached_property
-    def readings(self) -> dict[str, Array]:
-        """Return the numbers under each decimal mark. They differ only at cells such as 1,234."""
-        if self.parsed:
-            return dict.fromkeys(".,", _finite(self.cells))
-        places, texts = self.labels
-        values, self.marks, self.units = read_numbers(texts)
-        return {mark: _finite(values[mark])[places] for mark in ".,"}
-
-    @property
-    def numbers(self) -> Array:
-        return self.readings["."]
-
-    def count(self, rows: Array | slice = slice(None)) -> Counter[str]:
-        places, texts = self.labels
-        counts = np.bincount(places[rows])
-        return Counter({texts[i]: int(counts[i]) for i in np.flatnonzero(counts) if texts[i]})
-
-    @cached_property
-    def words(self) -> Counter[str]:
+    def words(self) -> dict[str, int]:
         """Count the cells that are neither a number nor a gap."""
-        found = Counter() if self.parsed else self.count(np.isnan(self.numbers))
-        return Counter({text: n for text, n in found.items() if text.lower() not in NO_NUMBER})
+        others = self.cells[np.isnan(self.numbers)].value_counts().rename(tidy)
+        return {word: n for word, n in others.items() if n and word.lower() not in NO_NUMBER}
+
+    def _holds_numbers(self) -> bool:
+        """Numbers with a few stray words count. Codes do not, nor does 2, 3, 4, 5more."""
+        values = _known(self.numbers)
+        if len(values) in (0, len(self.cells)) or not (words := self.words):
+            return len(values) > 0
+        different = len(pd.unique(values))
+        are_labels = different <= min(10, len(values) / 2) and max(words.values()) > 1
+        are_codes = sum(map(bool, map(_CODE.search, words))) > different / 50
+        are_few = len(words) <= max(2, different / 4)
+        are_strays = are_few and (len(values) > sum(words.values()) or different > 10)
+        return are_strays and not are_labels and not (are_codes and not (values % 1).any())
 
     @cached_property
-    def is_numeric(self) -> bool:
-        """Numbers with a few stray words are numeric. Codes are not, nor is 2, 3, 4, 5more."""
-        if self.is_free_text and not any(number_form(tidy(c))[0] for c in self.sample[::20]):
-            return False
-        known = ~np.isnan(self.numbers)
-        words = self.words
-        if not (words and known.any()):
-            return bool(known.any())
-        values = self.numbers[known]
-        different = len(pd.unique(values))
-        codes = sum(bool(_CODE.search(w)) for w in words)
-        if different <= min(10, len(values) / 2) and max(words.values()) > 1:
-            return False
-        if codes > different / 50 and not (values % 1).any():
-            return False
-        return len(words) <= max(2, different / 4) and (
-            len(values) > words.total() or different > 10
-        )
+    def labels(self) -> pd.Categorical:
+        """Take Yes and yes for one label. In a and A, or AaBb and aabb, the capitals may matter."""
+        cells = pd.Categorical(self.cells)
+        spellings, usual = defaultdict(list), {}
+        counts = cells.value_counts().iloc[::-1].sort_values(ascending=False, kind="stable")
+        for text in dict.fromkeys(map(tidy, counts.index)):
+            if text.lower() not in MISSING:
+                spellings[text.casefold()].append(text)
+        for plain, group in spellings.items():
+            ordinary = {plain, plain.upper(), plain.title(), plain.capitalize(), group[0].lower()}
+            same = len(set(plain)) > 1 and ordinary.issuperset(group)
+            usual.update({text: group[0] if same else text for text in group})
+            if group[1:]:
+                verdict = f"Read them as {group[0]!r}" if same else "Kept them apart"
+                self.notes.append(f"In {listed(group)}, only capitals differ. {verdict}.")
+        known = pd.Categorical([usual.get(tidy(cell)) for cell in cells.categories])
+        return known.take(cells.codes, allow_fill=True)
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
         """Return a column of text's labels. Of very many, only the commonest are kept."""
-        counts = Counter() if self.is_numeric else self.count()
-        for spelling, usual in one_spelling(counts, []).items():
-            counts[usual] += counts.pop(spelling)
-        kept = sorted(counts, key=lambda label: (-counts[label], label))
-        return tuple(sorted(kept[: max(60, 2_000_000 // len(self.cells))]))
+        if self.is_numeric:
+            return ()
+        most = max(60, 2_000_000 // len(self.cells))
+        return tuple(sorted(self.labels.value_counts().nlargest(most).index))
 
     @cached_property
     def unsuitable(self) -> str:
-        if self.is_numeric:
-            values = self.numbers[~np.isnan(self.numbers)]
-            filled = len(values)
-            varies = values.min() < values.max()
-            if not self.name.endswith(UNNAMED) and (why := identifier(self.name, values)):
-                return why
-        else:
-            if (
-                sum(bool(_DATE.match(tidy(c))) for c in self.sample[:20])
-                > len(self.sample[:20]) / 2
-            ):
-                return "dates or times"
-            if self.is_free_text:
-                return FREE_TEXT
-            counts = self.count()
-            filled = counts.total()
-            varies = len(self.categories) > 1
-            repeated = sum(counts[label] for label in self.categories if counts[label] > 1)
-            if repeated < filled / 2 or len(counts) > max(20, filled / 4):
-                return FREE_TEXT
         if self.name.endswith(UNNAMED):
             return "no name"
+        if self.is_numeric:
+            values = _known(self.numbers)
+            filled, varies = len(values), values.min() < values.max()
+            self.step = counter_step(self.name, values)
+            if is_identifier(self.name, values):
+                return "looks like an identifier"
+            if self.step == 1:
+                return COUNTER
+        elif len(self._sample):
+            if self._sample[:20].map(tidy).str.match(_DATE).mean() > 0.5:
+                return "dates or times"
+            if self._varied:
+                return FREE_TEXT
+            counts = self.labels.value_counts()
+            filled, varies = counts.sum(), len(counts) > 1
+            kept = counts[list(self.categories)]
+            if kept[kept > 1].sum() < filled / 2 or len(counts) > max(20, filled / 4):
+                return FREE_TEXT
+        else:
+            return "empty"
         if filled < len(self.cells) / 2:
-            return "most values are missing" if filled else "empty"
+            return "most values are missing"
         return "" if varies else "the same in every row"
 
-    def refuse_words(self, words: list[str]) -> None:
-        if words:
-            found = listed(words, most=3)
-            raise ValueError(f"Column {self.name!r} must hold numbers, but it holds text: {found}.")
+    def gives_away(self, y: Array, amounts: bool) -> str:
+        """Say how the column would let a network cheat at a target, if it would."""
+        if self.step and is_sorted(y[np.argsort(self.numbers)]):  # Else 10, 20, 30 may be doses.
+            return COUNTER
+        return RESTATEMENT if restates(self.figures(), y, amounts and self.is_numeric) else ""
 
-    def as_figures(self) -> Array:
-        """Return the numbers, or else a number for each category, with NaN at the gaps."""
-        places = None if self.is_numeric else self.category_numbers(self.categories)
-        return self.numbers if places is None else np.where(places < 0, np.nan, places)
+    def figures(self) -> Array:
+        return self.numbers if self.is_numeric else self.read_as(Encoding("", self.categories))
 
-    def category_numbers(self, categories: tuple[str, ...]) -> Array:
-        """Return each row's place among the categories, or -1. True is TRUE, and 2.0 is 02."""
-        exact = {label: place for place, label in enumerate(categories)}
+    def decimal_mark(self, grid: Grid, notes: list[str], usual: str = "") -> str:
+        """Settle 1,234: by the column's other numbers, its currency, the file, then `usual`."""
+        point, comma = self.numbers, self.with_commas
+        if point is comma or not (unclear := abs(point - comma) > 0).any():
+            return max(self.marks or grid.marks or ".")
+        row = unclear.argmax()
+        cell = tidy(self.cells.iloc[row])
+        marks = self.marks
+        dear = (abs(point[~unclear]) >= 100).any() or ("," in cell and "€" not in self.units)
+        if not marks and self.units - {"", "%"} and dear:  # Only small prices have three decimals.
+            marks = {"."} if "," in cell else {","}
+        marks = marks or grid.marks or set(usual)
+        if not marks and "." in cell and grid.separator != ";":
+            cause, marks = f"Read {cell} in {self.name!r} as a decimal.", {"."}
+            notes.append(advise(cause, "decimal", {",": "if it is not"}))
+        if len(marks) == 1:
+            return min(marks)
+        cause = f"Row {self.cells.index[row]} of {self.name!r}{grid.in_sheet} has {cell}, which "
+        cause += f"could be {point[row]:g} or {comma[row]:g}."
+        raise ValueError(advise(cause, "decimal", {".": "for the first", ",": "for the second"}))
+
+    def read_as(self, encoding: Encoding) -> Array:
+        """Return each row's number, or its place among the categories, with NaN for neither."""
+        if not encoding.categories:
+            if words := [word for word in self.words if word not in encoding.gaps]:
+                cause = f"Column {self.name!r} must hold numbers, but it holds text"
+                raise ValueError(f"{cause}: {listed(words, most=3)}.")
+            return self.with_commas if encoding.decimal == "," else self.numbers
+        exact = {label: place for place, label in enumerate(encoding.categories)}
         loose = {_plain(label): place for label, place in exact.items()}
-        places, texts = self.labels
-        return np.array([exact.get(text, loose.get(_plain(text), -1)) for text in texts])[places]
+        places = [exact.get(t, loose.get(_plain(t), np.nan)) for t in self.labels.categories]
+        return np.append(places, np.nan)[self.labels.codes]
 
-
-def columns_of(frame: pd.DataFrame, names: list[str], keep_empty: bool) -> dict[str, Column]:
-    """Give every column a name of its own."""
-    columns = {}
-    uses = Counter(names)
-    for place, (_, cells) in enumerate(frame.items()):
-        name = names[place] if names else ""
-        by_place = f"column {place + 1}"
-        if name or keep_empty or cells.notna().any():
-            if name and uses[name] > 1:
-                name = f"{name} ({by_place})"
-            name = name or (f"{by_place} {UNNAMED}" if names else by_place)
-            plain = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iuf"
-            columns[name] = Column(name, np.asarray(cells, None if plain else object))
-    return columns
-
-
-def _are_tidy(cells: list) -> bool:
-    if set(map(type, cells)) != {str}:
-        return False
-    whole = "|".join(["", *cells, ""])
-    spaced = tidy(whole) != whole or " |" in whole or "| " in whole
-    return not spaced and MISSING.isdisjoint(whole[1:-1].lower().split("|"))
+    def encoding(self, grid: Grid, decimal: str | None, notes: list[str]) -> Encoding:
+        """Decide how the column is read, and note anything that may come as a surprise."""
+        if not self.is_numeric:
+            if not self.categories:
+                raise ValueError(f"Column {self.name!r} is empty, so there is nothing to learn.")
+            if len(self.categories) < len(self.labels.categories):
+                notes.append(
+                    f"Kept the {len(self.categories):,} commonest labels of {self.name!r}."
+                )
+            notes += self.notes
+            return Encoding(self.name, self.categories)
+        if len(self.units - {""}) > 1 or {"", "%"} <= self.units:
+            raise ValueError(f"Column {self.name!r} mixes units: {listed(sorted(self.units))}.")
+        if unit := max(self.units, default=""):
+            how = "shares: 50% is 0.5" if unit == "%" else f"plain numbers, without the {unit} sign"
+            notes.append(f"Read {self.name!r} as {how}.")
+        if self.words:
+            notes.append(f"Read {listed(list(self.words), most=3)} in {self.name!r} as missing.")
+        return Encoding(self.name, (), decimal or self.decimal_mark(grid, notes), tuple(self.words))
 
 
 def _plain(label: str) -> str | float:
+    """True is TRUE, and 2.0 is 02."""
     return float(label) if re.fullmatch(r"-?\d+\.?\d*", label) else label.casefold()
+
+
+def _known(values: Array) -> Array:
+    return values[~gaps] if (gaps := np.isnan(values)).any() else values
 
 
 def _finite(values: Array) -> Array:

@@ -6,22 +6,26 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, zip_longest
 from typing import Any
+from zipfile import ZipFile
 
 import chardet
 import pandas as pd
 
-from spiralkit.tables.cells import MISSING, NO_NUMBER, number_form, tidy
-from spiralkit.tables.layout import MOST_CELLS, Grid, Row, check_shape, find_header, top_rows
-from spiralkit.tables.messages import named
-from spiralkit.tables.workbook import read_workbook
+from spiralkit.datasets.dataset import column_names
+from spiralkit.tables.cells import MISSING, NO_NUMBER, decimal_marks, tidy
+from spiralkit.tables.layout import MOST_CELLS, Grid, check_shape, find_header
+from spiralkit.tables.messages import advise, named
+from spiralkit.tables.workbook import read_sheet
 
 MOST_BYTES = 50_000_000
 MOST_LINES = 2**20  # A spreadsheet may save this many, nearly all of them empty.
-# What spreadsheets save. With every known encoding to choose from, the guesses are worse.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"]
-ENCODINGS += ["gb18030", "big5", "cp932", "cp949", *(f"cp{page}" for page in range(1250, 1257))]
+# What spreadsheets save, but for cp1250 and cp1251: given those, chardet takes £ for a letter.
+ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5"]
+ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949", *(f"cp{n}" for n in range(1252, 1257))]
+GAPS = {*MISSING, *map(str.upper, MISSING), "NaN"}
 OTHER_FORMATS = {  # how each starts, and the way in
     rb"\xd0\xcf\x11\xe0": "an old .xls file, or has a password. Save it as xlsx or CSV",
     rb"(?i)(\s|%.*\n)*@relation": "ARFF. Pass pandas.DataFrame(scipy.io.arff.loadarff(path)[0])",
@@ -38,150 +42,122 @@ def check_size(size: int) -> None:
         raise ValueError(f"The file is over {MOST_BYTES // 10**6} MB. Save a part of it instead.")
 
 
-def frame_grid(frame: pd.DataFrame) -> tuple[pd.DataFrame, Grid]:
-    check_shape(0, frame.shape[1])
-    nameless = list(frame.columns) == list(range(frame.shape[1]))
-    names = [] if nameless else list(map(tidy, frame.columns))
-    return frame.reset_index(drop=True), Grid("DataFrame", names)
-
-
 def read_grid(
     source: Any, sheet: str | None, header_row: int | None, encoding: str | None, parse: bool = True
 ) -> tuple[pd.DataFrame, Grid]:
     """Go by what a file holds, not by its name. Unless told to `parse`, leave decimals as text."""
     if isinstance(source, pd.DataFrame):
-        return frame_grid(source)
+        check_shape(0, source.shape[1])
+        names = list(map(tidy, column_names(source)))
+        return source.reset_index(drop=True), Grid("DataFrame", names)
     check_size(len(source[0]) if isinstance(source, tuple) else source.stat().st_size)
     content, name = source if isinstance(source, tuple) else (source.read_bytes(), source.name)
-    grid = Grid(name)
+    content, grid = bytes(content).removeprefix(b"\xef\xbb\xbf"), Grid(name)
     if content.startswith(b"PK\x03\x04"):
-        return read_workbook(content, sheet, header_row, grid), grid
+        return _read_workbook(content, sheet, header_row, grid), grid
     for start, way_in in OTHER_FORMATS.items():
-        if re.match(start, content[:100_000].removeprefix(b"\xef\xbb\xbf")):
+        if re.match(start, content[:100_000]):
             raise ValueError(f"This is {way_in}.")
-    encoding = encoding or _encoding(content, grid.notes)
-    try:
-        return _read_text(content, encoding, header_row, parse, grid), grid
-    except (UnicodeError, LookupError):
-        raise ValueError(f"The file cannot be read as {encoding}. Save it as CSV UTF-8.") from None
-
-
-def _encoding(content: bytes, notes: list[str]) -> str:
-    if content.isascii() and b"\0" not in content[:1000]:  # chardet is slow to start.
-        return "utf-8"
-    # A lone £ or € is too little evidence to tell code pages apart, so the commonest counts double.
-    guess = max(
-        chardet.detect_all(content, True, max_bytes=MOST_BYTES, include_encodings=ENCODINGS),
-        key=lambda guess: guess["confidence"] * (2.2 if guess["encoding"] == "Windows-1252" else 1),
-    )["encoding"]
-    if not guess:
+    guess = chardet.detect(content, max_bytes=2_000_000, include_encodings=ENCODINGS)["encoding"]
+    if not (used := encoding or ("utf-8" if guess == "ascii" else guess)):
         raise ValueError("This is not a CSV, TSV or xlsx file. Save the table as one of those.")
-    if not guess.lower().startswith("utf"):
-        notes.append(f"Read the text as {guess}. If letters look wrong, save it as CSV UTF-8.")
-    return guess
+    if not (encoding or used.lower().startswith("utf")):
+        cause = f"Read the text as {used}, which is a guess."
+        grid.notes.append(
+            advise(cause, "encoding", {"cp1250": "or the like if letters look wrong"})
+        )
+    try:
+        return _read_text(content, used, header_row, parse, grid), grid
+    except (UnicodeError, LookupError):
+        raise ValueError(f"The file cannot be read as {used}. Save it as CSV UTF-8.") from None
+
+
+def _read_workbook(content: bytes, sheet: str | None, header_row: Any, grid: Grid) -> pd.DataFrame:
+    try:
+        rows = read_sheet(ZipFile(io.BytesIO(content)), sheet, grid)
+    except Exception as error:  # Damage can trip zipfile, zlib or calamine.
+        if type(error) is ValueError:
+            raise
+        raise ValueError("This is a zip or a damaged xlsx. Unpack it, or save it again.") from error
+    start = min(find_header(rows, header_row, grid))
+    frame = pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object).loc[start:]
+    frame = frame.map(lambda cell: str(cell).upper() if type(cell) is bool else cell)
+    return frame.mask(frame == "").infer_objects()
 
 
 def _read_text(
-    content: bytes, encoding: str, header_row: int | None, parse: bool, grid: Grid
+    content: bytes, encoding: str, header_row: Any, parse: bool, grid: Grid
 ) -> pd.DataFrame:
     def text() -> io.TextIOWrapper:
-        lines = io.TextIOWrapper(io.BytesIO(content), encoding)
-        if lines.read(1) != "\ufeff":  # A byte-order mark outlives some encodings.
-            lines.seek(0)
-        return lines
+        return io.TextIOWrapper(io.BytesIO(content), encoding)
 
-    separator = _separator([line[:300] for line in islice(filter(str.strip, text()), 60)])
-    top = top_rows(_rows(text(), separator))
-    width = max((len(cells) for _, cells in top), default=0)
-    check_shape(0, width)
-    skipped = find_header(top, header_row, grid)
-    names = grid.names
-    body = [row for row in top if row[0] > skipped]
-    if not body:
-        return pd.DataFrame()
-    room = len(names) or Counter(len(cells) for _, cells in body).most_common(1)[0][0]
-    if short := [n for n, cells in body if any(names[len(cells) :])]:
+    separator = grid.separator = _separator(list(islice(filter(str.strip, text()), 40)))
+    top = find_header(_rows(text(), separator), header_row, grid)
+    usual = Counter(map(len, top.values())).most_common(1)[0][0]
+    is_quoted = separator != "," or b'\n"' in content[:10_000]  # or else 1,5 may be one number
+    if usual == len(grid.names) + 1 > 1 and is_quoted and all(row[-1] for row in top.values()):
+        grid.names.insert(0, "")  # R leaves out the name of its column of row names.
+    if short := [number for number, cells in top.items() if any(grid.names[len(cells) :])]:
         grid.notes.append(f"Too few cells in {named('row', short)}: took the last to be empty.")
-    seen = {(i, c) for _, cells in body for i, c in enumerate(cells[:100]) if c not in NO_NUMBER}
-    shown = "".join({number_form(cell)[0] for _, cell in seen} & {".", ","})
-    mark = shown or ("." if separator == "," else "")
-    if len(mark) > 1 or not parse:
-        mark = ""  # Then pandas reads only whole numbers, and each column settles its own mark.
-    lines = min(MOST_LINES, MOST_CELLS // width) + 1
+    grid.marks = {decimal_marks(cell) for cells in top.values() for cell in cells[:99]} & {".", ","}
+    if parse and len(grid.marks) < 2:  # Otherwise each column settles its own mark.
+        grid.mark = "".join(grid.marks) or ("." if separator in ", " else "")
+    room = len(grid.names) or usual
+    width = max(room, *map(len, top.values()))
+    most_lines = min(MOST_LINES, MOST_CELLS // width) + 1
+    types, gaps = {}, dict.fromkeys(range(width), GAPS)
+    for place, seen in enumerate(map(set, zip_longest(*top.values(), fillvalue=""))):
+        if len(seen) < 15 and not any(map(decimal_marks, seen)):
+            types[place] = "category"
+        elif seen & NO_NUMBER and sum(map(bool, map(decimal_marks, seen))) > 10:
+            gaps[place] = GAPS | NO_NUMBER
     frame = pd.DataFrame()
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            frame = pd.read_csv(
-                text(),
-                sep=separator.replace(" ", r"\s+"),
-                names=range(width),
-                skiprows=skipped,
-                nrows=lines,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                decimal=mark or "\x01",
-                na_values=[*MISSING, *map(str.upper, MISSING), "NaN"],
-                keep_default_na=False,
-                dtype={i: object for i, cell in seen if cell.isalpha()},
-            )
-    except pd.errors.ParserError:
-        pass  # The slow reading below finds the row, and says what is wrong with it.
-    if len(frame) == lines:
-        check_shape(lines, width)
-    spilt = frame.iloc[:, room:].notna().any(axis=None)
-    if frame.empty or spilt or b'"' in content and content.count(b"\n") > skipped + len(frame):
-        for number, cells in _rows(text(), separator):
-            if number > skipped and (len(cells) > width or "".join(cells[room:]).strip()):
-                raise ValueError(
-                    f"Row {number} has {len(cells)} cells, but the table has {room} columns. Name "
-                    f"every column, and put quotes round any cell that holds {separator!r}."
-                )
-    if frame.empty:
-        raise ValueError('The file has a quote (") that is never closed.')
-    frame.index += skipped + 1
-    grid.separator = separator
-    grid.mark = mark
-    grid.shown = shown
-    return frame.iloc[:, :room]
+    with suppress(pd.errors.ParserError), warnings.catch_warnings(action="ignore"):
+        frame = pd.read_csv(
+            text(),
+            sep=separator.replace(" ", r"\s+"),
+            names=range(width),
+            skiprows=min(top) - 1,
+            nrows=most_lines,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            decimal=grid.mark or "\x01",
+            na_values=gaps,
+            keep_default_na=False,
+            dtype=types,
+        )
+    check_shape(most_lines if len(frame) == most_lines else 0, width)
+    # pandas does not say which row is at fault, and lets a stray quote swallow rows.
+    swallowed = b'"' in content and content.count(b"\n") >= min(top) + len(frame)
+    if frame.empty or swallowed or frame.iloc[:, room:].notna().any(axis=None):
+        for number, cells in enumerate(_rows(text(), separator, strict=True), start=1):
+            if cells[room:] and number >= min(top) and (cells[width:] or any(cells[room:])):
+                cause = f"Row {number} has {len(cells)} cells, but the table has {room} columns."
+                fix = f"Name every column, and put quotes round any cell that holds {separator!r}."
+                raise ValueError(f"{cause} {fix}")
+    return frame.iloc[:, :room].set_axis(frame.index + min(top))
 
 
 def _separator(lines: list[str]) -> str:
-    """The right one splits most lines, and puts the most digits into readable numbers."""
-
-    def fit(separator: str) -> tuple[bool, int, int]:
-        rows = [
-            re.findall(r'"[^"]*"|\S+', s) if separator == " " else s.split(separator) for s in lines
-        ]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        cells = (cell.strip().strip('"') for row in rows if len(row) > 1 for cell in row)
-        digits = sum(len(cell) for cell in cells if number_form(cell)[0] and cell[-1] != ",")
-        return widths.total() > len(lines) / 3, digits, max(widths.values(), default=0)
-
-    (splits, digits, even), best = max((fit(each), each) for each in ",;\t|")
-    spaces = fit(" ")  # Words have spaces between them too, so these must do clearly better.
-    if spaces[0] and (not splits or (spaces[1] > digits and spaces[2] >= even)):
-        return " "
-    return best if splits else ","
+    """The right one splits many lines alike, and puts the most digits into readable numbers."""
+    alike, digits = {}, {}
+    for each in ",;\t| ":
+        rows = [row for line in lines for row in _rows([line[:300]], each) if len(row) > 1]
+        alike[each] = max(Counter(map(len, rows)).values(), default=0)
+        cells = (cell.strip() for row in rows for cell in row)
+        digits[each] = sum(len(cell) for cell in cells if decimal_marks(cell) and cell[-1] != ",")
+    if alike[" "] < max(alike.values()):  # Words have spaces between them too.
+        del digits[" "]
+    return max(digits, key=lambda each: (alike[each] > len(lines) / 3, digits[each], alike[each]))
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """Yield the filled rows. Unlike pandas, this sees ragged rows and a quote that eats rows."""
-    used: list[str] = []
-
-    def noted() -> Iterator[str]:
-        for line in lines:
-            used.append(" ".join(line.split()) if separator == " " else line)
-            yield used[-1]
-
-    number = 0
+def _rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+    lines = map(tidy, lines) if separator == " " else lines
+    number = 1
     try:
-        for cells in csv.reader(noted(), delimiter=separator, skipinitialspace=True):
-            if len(used) > 1:
-                next(csv.reader(used, delimiter=separator, skipinitialspace=True, strict=True))
-            used.clear()
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+            yield cells
             number += 1
-            if "".join(cells).strip():
-                yield number, cells
     except csv.Error:
         fault = 'a quote (") that is never closed, or a cell far too long'
-        raise ValueError(f"Row {number + 1} has {fault}.") from None
+        raise ValueError(f"Row {number} has {fault}.") from None

@@ -9,58 +9,52 @@ from spiralkit.arguments import Array
 
 _ID = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^(index|row|unnamed: 0)$)|[a-z]I[dD]$")
 # "Student No" and "customerid" number things. "education num" and "paid" do not.
-_MAYBE_ID = re.compile(
-    r"(?i:(\b|_)(no|nr|n[°º]|num|key|code)\.?$|(number|nummer|#|id)$)|[a-z]N[or]$"
-)
+_MAYBE_ID = re.compile(r"(?i:(\b|_)(no|nr|n[°º]|num|key|code)\.?|number|nummer|#|id)$|[a-z]N[or]$")
 _WORD = re.compile(r"(?i:(paid|acid|lipid|[lq]uid|solid|[lnr]oid|(\b|_)(a|b|gr|m|hum|cov)id)$)|NO$")
 _TIME = re.compile(r"(?i)(\b|_)(years?|yr|age|jahr|année|año)(\b|_)")
-COUNTER = "counts the rows"
-FEWEST_ROWS = 20  # In a smaller table, an honest column may well predict perfectly.
 
 
-def identifier(name: str, values: Array) -> str:
-    """Say why whole numbers only number the rows, by their name or by how they run, if they do."""
-    if len(values) > 62 and values[:2000].tolist().count(values[0]) <= 2 and values[0] % 1 == 0:
-        places, once = pd.factorize(values)
-        values = once if (np.bincount(places) == 2).all() else values  # a table pasted in twice
-    count = len(values)
-    named = bool(_ID.search(name))
+def is_identifier(name: str, values: Array) -> bool:
     maybe = _MAYBE_ID.search(name) and not _WORD.search(name) and name.count("_") < 3
-    if (values[:500] % 1).any():
-        return ""
-    if not (named or maybe) and len(pd.unique(values[:2000])) < 0.8 * min(count, 2000):
-        return ""
-    different = np.unique(values)
-    steps = np.diff(values.astype(float))
-    ties = count - len(different)
-    skips = min((steps != 1).sum(), (steps != -1).sum())
-    counts = count > 3 and skips <= (count + 4) // 10
-    if named or (maybe and (counts or ties <= count / 10 or len(different) > 50)):
-        return "" if (values % 1).any() else "looks like an identifier"
-    if _TIME.search(name) or (different[0] >= 1800 and different[-1] <= 2100) or count < 4:
-        return ""
-    # Shuffled, or with many rows deleted, a counter is too tightly packed to have so few ties.
-    packed = ties < count / 10 and count / np.median(np.diff(different)) > 18 + 8 * ties
-    return COUNTER if (counts and ties <= count / 10) or packed else ""
+    named = _ID.search(name) or (maybe and len(pd.unique(values)) > min(50, 0.9 * len(values)))
+    return bool(named and not (values % 1).any())
+
+
+def counter_step(name: str, values: Array) -> int:
+    """Return a counter's step, or 0. It may be shuffled, lack some rows, or be pasted in twice."""
+    values = values[: 3000 if len(values) > 6000 else None].astype(float)
+    if len(values) < 4 or _TIME.search(name) or (values != values.round()).any():
+        return 0
+    different, uses = np.unique(values, return_counts=True)
+    ties = len(values) - len(different) * (2 if uses.min() == 2 and len(uses) > 20 else 1)
+    if ties > len(values) / 10 or different[0] >= 1800 and different[-1] <= 2100:  # or years
+        return 0
+    step = np.gcd.reduce(np.diff(different).astype(int))
+    in_order = (abs(np.diff(values)) != step).sum() <= (len(values) + 4) // 10
+    # Measurements that were packed so tightly would have more ties.
+    packed = len(different) * step / np.median(np.diff(different)) > 18 + 8 * ties
+    return step if in_order or packed else 0
+
+
+def is_sorted(y: Array) -> bool:
+    """Say whether y rises or falls throughout, or comes in long runs."""
+    moves = np.sign(np.diff(y[~np.isnan(y)]))
+    return abs(moves).mean() < 0.2 or abs(moves.sum()) > 0.9 * abs(moves).sum()
 
 
 def restates(values: Array, y: Array, amounts: bool) -> bool:
     """Say whether values name the same classes as y or, as amounts, give it in other units."""
-    sample = slice(None, None, len(y) // 500 or 1)
-    if len(y) > 2000 and not restates(values[sample], y[sample], amounts):
-        return False  # A sample rules out nearly every column quickly.
-    known = ~(np.isnan(values) | np.isnan(y))
-    values, y = values[known], y[known]
-    if len(y) < FEWEST_ROWS:
+    pairs = np.array([each[:: len(y) // 1000 + 1] for each in (values, y)], float)
+    values, y = pairs[:, ~np.isnan(pairs).any(axis=0)]
+    own, theirs = np.sign(np.diff(values)), np.sign(np.diff(y))
+    if len(y) < 20 or not (own.any() and theirs.any()):  # A few rows may agree by chance.
         return False
-    own = pd.factorize(values)[0]
-    theirs = pd.factorize(y)[0]
-    if (own == theirs).all() and own.max() < len(y) / 5:
-        return True
-    if not (amounts and own.any() and theirs.any()):
+    if (abs(own) == abs(theirs)).all() and len(pd.unique(y)) <= len(y) / 5:
+        return (pd.factorize(values)[0] == pd.factorize(y)[0]).all()
+    if not amounts or abs(own @ theirs) < 0.9 * abs(own) @ abs(theirs):  # They must move together.
         return False
-    pairs = [(values, y)] + [(np.log(a), b) for a, b in ((values, y), (y, values)) if a.min() > 0]
-    return any(abs(np.corrcoef(a, b)[0, 1]) > 0.99999 for a, b in pairs)
+    forms = [(values, y)] + [(np.log(a), b) for a, b in ((values, y), (y, values)) if a.min() > 0]
+    return any(abs(np.corrcoef(a, b)[0, 1]) > 0.99999 for a, b in forms)
 
 
 def summed(columns: dict[str, Array], y: Array) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -13,20 +14,18 @@ import numpy as np
 import pandas as pd
 
 from spiralkit.arguments import Array, choose, existing_file
-from spiralkit.datasets.dataset import Dataset
+from spiralkit.datasets.dataset import Dataset, looks_like_classes
 from spiralkit.datasets.encoding import Encoding
 from spiralkit.tables.cells import tidy
-from spiralkit.tables.columns import Column, columns_of
-from spiralkit.tables.features import decimal_mark, features_of, plan, sort_columns
-from spiralkit.tables.files import frame_grid, read_grid
-from spiralkit.tables.labels import guess_kind, numbered, one_spelling
-from spiralkit.tables.layout import Grid, check_shape
+from spiralkit.tables.columns import COUNTER, RESTATEMENT, Column
+from spiralkit.tables.files import read_grid
+from spiralkit.tables.layout import UNNAMED, check_shape
 from spiralkit.tables.leaks import summed
-from spiralkit.tables.messages import advise, listed, named, refusal
+from spiralkit.tables.messages import advise, listed, named
 from spiralkit.tables.summaries import not_examples
 
+MOST_CLASSES, MOST_NUMBERS = 100, 100_000_000
 Source: TypeAlias = str | PathLike[str] | tuple[bytes | memoryview, str] | pd.DataFrame
-Reader: TypeAlias = Callable[..., tuple[pd.DataFrame, Grid]]
 Name = str | int  # a column's name, or its position
 
 
@@ -37,21 +36,19 @@ def table(
     *,
     kind: str | None = None,
     decimal: str | None = None,
-    sheet: str | None = None,
-    header_row: int | None = None,
-    encoding: str | None = None,
     quiet: bool = False,
+    **reading: Any,
 ) -> Dataset:
     """Read a CSV, TSV or xlsx file or a DataFrame, to predict its `target` column from the others.
 
-    Whatever is left out is printed, unless `quiet`, and kept in the result's `notes`.
-    `read_table` and `Table.dataset` describe the other options.
+    Whatever is left out is printed, unless `quiet`, and kept in the result's `notes`. See
+    `Table.dataset` for `kind` and `decimal`, and `read_table` for the other options.
     """
-    found = read_table(source, sheet=sheet, header_row=header_row, encoding=encoding)
-    for name in () if isinstance(target, Integral | None) else found.sheets[1:]:
+    found = read_table(source, **reading)
+    for sheet in found.grid.other_sheets if isinstance(target, str) else ():
         if not found.called(target):  # The largest sheet need not be the one with the examples.
             with suppress(ValueError):
-                other = read_table(source, sheet=name, header_row=header_row)
+                other = read_table(source, **reading | {"sheet": sheet})
                 found = other if other.called(target) else found
     data = found.dataset(target, features, kind=kind, decimal=decimal)
     if data.notes and not quiet:
@@ -66,15 +63,10 @@ def read_table(
     header_row: int | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read a path, a DataFrame, or an upload given as (bytes, file name).
-
-    The options overrule what is otherwise worked out: the sheet of a workbook, the number of the
-    row that names the columns (False for none), and the encoding of a text file.
-    """
-    if not isinstance(source, tuple | pd.DataFrame):
-        source = existing_file(source).absolute()
-    elif isinstance(source, tuple):
-        source = bytes(source[0]), source[1]
+    """Read a path, a DataFrame or an upload, (bytes, name). `header_row=False` means no names."""
+    source = (
+        source if isinstance(source, tuple | pd.DataFrame) else existing_file(source).absolute()
+    )
     return Table(partial(read_grid, source, sheet, header_row, encoding))
 
 
@@ -84,72 +76,64 @@ def read_rows(source: Any, encodings: Sequence[Encoding]) -> Array:
         return read_table(source).encode(encodings)
     if not (hasattr(source, "__len__") and len(source)):
         raise ValueError("Give at least one row: a dict, a DataFrame, a list of rows or a file.")
-    if isinstance(source, Mapping | pd.Series):
-        one = all(np.ndim(value) == 0 for _, value in source.items())
-        source = pd.DataFrame([dict(source)] if one else dict(source))
-    elif not isinstance(source, pd.DataFrame):
-        one = not isinstance(source[0], Mapping) and np.ndim(source[0]) == 0
-        source = pd.DataFrame([source] if one else list(source))
-    return Table(partial(frame_grid, source), every_row=True).encode(encodings)
+    if not isinstance(source, pd.DataFrame):
+        values = dict(source).values() if isinstance(source, Mapping | pd.Series) else source
+        is_one = not any(map(pd.api.types.is_list_like, values))
+        source = pd.DataFrame([source] if is_one else source)
+    return Table(partial(read_grid, source, None, None, None), every_row=True).encode(encodings)
 
 
 class Table:
     """A file's columns, by name, in the file's order. `read_table` makes one."""
 
-    def __init__(self, read: Reader, every_row: bool = False) -> None:
-        frame, grid = read()
-        self._read = read
-        self._grid = grid
-        self.name = grid.name
-        self.sheets = grid.sheets
-        self.columns = columns_of(frame, grid.names, keep_empty=every_row)
-        grid.rows = frame.index.to_numpy()
-        self._keep(frame.notna().to_numpy().any(axis=1) | every_row)
-        if not len(self):
-            raise ValueError(f"There are column names{grid.in_sheet}, but no rows under them.")
-        if not every_row:
-            check_shape(len(self), len(self.columns))
-            if (extra := not_examples(list(self.columns.values()))).any():
-                rows = named("row", grid.rows[extra].tolist())
-                grid.notes.append(f"Left out {rows}: totals, averages or remarks, not examples.")
-                self._keep(~extra)
-            shown = (each.marks for each in self.columns.values() if each.is_numeric)
-            grid.shown = "" if grid.sheets else "".join(set(grid.shown).union(*shown))
-        self.notes = tuple(grid.notes)
+    def __init__(self, read: Callable, every_row: bool = False) -> None:
+        frame, self.grid = read()
+        self._read, self.name = read, self.grid.name
+        if frame.iloc[:, :1].isna().any(axis=None) and not every_row:
+            frame = frame.dropna(how="all")
+        check_shape(0 if every_row else len(frame), frame.shape[1])
+        self._take(frame)
+        if not every_row and (extra := not_examples(list(self.columns.values()))).any():
+            rows = named("row", self.rows[extra].tolist())
+            self.grid.notes.append(f"Left out {rows}: totals, averages or remarks, not examples.")
+            self._take(frame[~extra])
+        if not self.grid.in_sheet:  # A workbook's columns were typed by hand, each in its own way.
+            self.grid.marks.update(*(c.marks for c in self.columns.values() if c.is_numeric))
 
-    def _keep(self, rows: Array) -> None:
-        if not rows.all():
-            self._grid.rows = self._grid.rows[rows]
-            self.columns = {name: Column(name, c.cells[rows]) for name, c in self.columns.items()}
+    def _take(self, frame: pd.DataFrame) -> None:
+        if frame.empty:
+            raise ValueError(f"There are column names{self.grid.in_sheet}, but no rows under them.")
+        self.rows = frame.index.to_numpy()  # each one's number, as a spreadsheet shows it
+        self.columns: dict[str, Column] = {}
+        names, uses = self.grid.names, Counter(self.grid.names)
+        for place, (_, cells) in enumerate(frame.items(), start=1):
+            name = names[place - 1] if names else f"column {place}"
+            if name or cells.count():
+                name = f"{name} (column {place})" if name and uses[name] > 1 else name
+                name = name or f"column {place} {UNNAMED}"
+                self.columns[name] = Column(name, cells)
 
     def __len__(self) -> int:
-        return len(self._grid.rows)
-
-    def __repr__(self) -> str:
-        return f"<Table {self.name!r} of {len(self):,} rows: {listed(list(self.columns))}>"
+        return len(self.rows)
 
     def called(self, name: Name | None) -> Column | None:
-        wanted = tidy(name)
-        if wanted in self.columns:
+        """Return the column with this name, whatever its capitals."""
+        if (wanted := tidy(name)) in self.columns:
             return self.columns[wanted]
         close = [c for other, c in self.columns.items() if other.casefold() == wanted.casefold()]
         return close[0] if len(close) == 1 else None
 
     def find(self, name: Name | None) -> Column:
-        """Return the column with this name, whatever its capitals, or else at this position."""
+        """Return the column with this name, or else at this position."""
         if name is not None and (column := self.called(name)):
             return column
         names = list(self.columns)
         if isinstance(name, Integral) and -len(names) <= int(name) < len(names):
             return self.columns[names[int(name)]]
         cause = "Say which column to predict." if name is None else f"There is no column {name!r}."
-        cause += f" The columns{self._grid.in_sheet} are {listed(names, most=30)}."
-        if name is None:
-            cause = advise(cause, "target", (self.likely_target(), "for example"))
-        elif self._grid.sheets[1:]:
-            cause = advise(cause, "sheet", (self._grid.sheets[1], "to read that sheet"))
-        elif not self._grid.names:
-            cause = advise(cause, "target", (-1, "for the last"))
+        cause += f" The columns{self.grid.in_sheet} are {listed(names, most=30)}."
+        if name is None or not self.grid.names:
+            cause = advise(cause, "target", {self.likely_target(): "for example"})
         raise ValueError(cause)
 
     def likely_target(self) -> str:
@@ -159,7 +143,17 @@ class Table:
 
     def usual_features(self, target: Name) -> list[str]:
         """Return the names of the columns that `dataset` uses when it is given no features."""
-        return sort_columns(self.columns.values(), self.find(target))[""]
+        return self._sorted(self.find(target))[""]
+
+    def _sorted(self, goal: Column) -> dict[str, list[str]]:
+        """Group the other columns' names by why they are left out. The features come under ""."""
+        groups, y = defaultdict(list), goal.figures()
+        for name, each in self.columns.items():
+            if each is not goal:
+                groups[each.unsuitable or each.gives_away(y, goal.is_numeric)].append(name)
+        # With nothing else to learn from, Celsius may give Fahrenheit, and 1, 2, 3 is a feature.
+        groups[""] = groups[""] or groups.pop(RESTATEMENT, []) or groups.pop(COUNTER, [])
+        return groups
 
     def dataset(
         self,
@@ -174,97 +168,108 @@ class Table:
         `kind` is "classes" or "quantity", to overrule how the target is read. `decimal` is "." or
         ",", for a file in which nothing shows whether 1,234 is about one or over a thousand.
         """
-        if kind is not None:
-            choose(kind, "kind", dict.fromkeys(["classes", "quantity"]))
-        if decimal is not None:
-            choose(decimal, "decimal mark", dict.fromkeys(".,"))
-        if decimal and self._grid.mark not in ("", decimal):
-            again = Table(partial(self._read, parse=False))
-            return again.dataset(target, features, kind=kind, decimal=decimal)
+        choose(kind or "classes", "kind", dict.fromkeys(["classes", "quantity"]))
+        choose(decimal or ".", "decimal mark", dict.fromkeys(".,"))
+        if decimal and self.grid.mark not in ("", decimal):
+            as_text = Table(partial(self._read, parse=False))
+            return as_text.dataset(target, features, kind=kind, decimal=decimal)
         if len(self.columns) < 2:
             raise ValueError("The file has only one column. Put commas or tabs between them.")
-        goal = self.find(target)
-        notes = list(self.notes)
+        goal, notes = self.find(target), list(self.grid.notes)
         chosen = self._features(goal, features, notes)
-        encodings = plan(chosen, self._grid, decimal, notes)
-        if not self._grid.names:
-            width = len(self.columns)
-            place = list(self.columns).index(goal.name)
+        encodings = [each.encoding(self.grid, decimal, notes) for each in chosen]
+        if not self.grid.names:
+            width, place = len(self.columns), list(self.columns).index(goal.name)
             encodings = [e._replace(file_columns=width, target_place=place) for e in encodings]
-        y = self._targets(goal, kind, decimal, notes)
-        kept = np.flatnonzero(pd.notna(y))
-        y = y[kept]
-        class_names: tuple[str, ...] = ()
-        if (kind or guess_kind(goal.name, y, notes)) == "classes":
-            y, class_names = numbered(goal.name, y, self._grid.rows[kept], notes)
-        elif parts := summed({c.name: c.numbers for c in chosen if c.is_numeric}, goal.numbers):
+        if gaps := [c.name for c in chosen if c.is_numeric and np.isnan(c.numbers).any()]:
+            notes.append(f"Gaps in {named('column', gaps)} will be filled from the training rows.")
+        y, kept, classes = self._targets(goal, kind, decimal, notes)
+        numbers = {each.name: each.numbers for each in chosen if each.is_numeric}
+        if not classes and (parts := summed(numbers, goal.numbers)):
             cause = f"{goal.name!r} is an exact sum or difference of {listed(parts)}"
             notes.append(f"{cause}. Unless you will know those in advance, leave them out.")
+        x = _features_of(chosen, encodings, kept)
+        names = tuple(name for each in encodings for name in each.feature_names)
         return Dataset(
-            features_of(chosen, encodings, kept),
-            y,
-            class_names,
-            tuple(name for each in encodings for name in each.feature_names),
-            needs_scaling=True,
-            notes=tuple(notes),
-            encodings=tuple(encodings),
-            target_name=goal.name,
-            table=self,
-            table_rows=kept,
+            x, y, classes, names, True, tuple(notes), tuple(encodings), goal.name, self, kept
         )
-
-    def _targets(self, goal: Column, kind: Any, decimal: str | None, notes: list[str]) -> Array:
-        """Return each row's number or label, with NaN or None where it has none."""
-        if goal.is_numeric or kind == "quantity":
-            if goal.words.total() >= len(self) / 2:
-                goal.refuse_words(list(goal.words))
-            y = goal.readings[decimal_mark(goal, self._grid, decimal, notes)].astype(float)
-        else:
-            places, texts = goal.labels
-            usual = one_spelling(goal.count(), notes)
-            y = np.array([usual.get(text, text) or None for text in texts], object)[places]
-        if lost := self._grid.rows[pd.isna(y)].tolist():
-            notes.append(f"Left out {named('row', lost)}: no usable value in {goal.name!r}.")
-        if len(lost) == len(self):
-            raise refusal(f"No row has a value in {goal.name!r}.", notes)
-        return y
-
-    def encode(self, encodings: Sequence[Encoding]) -> Array:
-        """Return every row's features, made as they were from the table that gave `encodings`."""
-        if self._grid.mark and not self._grid.shown and "," in {e.decimal for e in encodings}:
-            return Table(partial(self._read, parse=False)).encode(encodings)
-        columns = self._matched(encodings)
-        settled = []
-        for column, each in zip(columns, encodings):
-            if not each.categories:
-                column.refuse_words([word for word in column.words if word not in each.gaps])
-                mark = decimal_mark(column, self._grid, None, [], each.decimal or ".")
-                each = each._replace(decimal=mark)
-            settled.append(each)
-        return features_of(columns, settled, np.arange(len(self)))
-
-    def _matched(self, encodings: Sequence[Encoding]) -> list[Column]:
-        names = [each.column for each in encodings]
-        columns = list(self.columns.values())
-        if self._grid.names:
-            return [self.find(name) for name in names]
-        if (given := len(columns)) == len(names):
-            return columns
-        width = encodings[0].file_columns
-        target = encodings[0].target_place
-        if given == width - 1:
-            columns.insert(target, columns[0])
-        if len(columns) != width:
-            raise ValueError(f"A row has {given} values, but needs {len(names)}: {listed(names)}.")
-        return [columns[int(name.split()[1]) - 1] for name in names]
 
     def _features(self, goal: Column, names: Any, notes: list[str]) -> list[Column]:
         if names is None:
-            names = (groups := sort_columns(self.columns.values(), goal)).pop("")
+            names = (groups := self._sorted(goal)).pop("")
             notes += [f"Left out {named('column', group)}: {why}." for why, group in groups.items()]
         chosen = [self.find(name) for name in ([names] if isinstance(names, str | int) else names)]
         if not chosen:
-            raise refusal("There is no column to learn from. Choose features.", notes)
+            raise ValueError("\n".join(["There is no column to learn from.", *notes]))
         if goal in chosen:
             raise ValueError(f"{goal.name!r} is the target, so it cannot also be a feature.")
         return list(dict.fromkeys(chosen))
+
+    def _targets(
+        self, goal: Column, kind: str | None, decimal: str | None, notes: list[str]
+    ) -> tuple[Array, Array, tuple[str, ...]]:
+        """Return y, the places of the rows that have one, and any class names, in sorted order."""
+        name = repr(goal.name)
+        if kind == "quantity" and not goal.is_numeric:
+            raise ValueError(f"{name} holds text, so it is no quantity: {listed(goal.categories)}.")
+        encoding = goal.encoding(self.grid, decimal, notes)
+        y = pd.Series(goal.read_as(encoding) if goal.is_numeric else goal.labels)
+        if lost := self.rows[y.isna()].tolist():
+            notes.append(f"Left out {named('row', lost)}: no usable value in {name}.")
+        y = y.dropna()
+        values = np.asarray(y.unique())
+        if goal.is_numeric and not kind:
+            few = looks_like_classes(values) and (len(values) <= len(y) / 2 or {*values} <= {0, 1})
+            kind, other = ("classes", "quantity") if few else ("quantity", "classes")
+            cause = (
+                f"Read {name}, with {len(values):,} different values, as {'a ' * (not few)}{kind}."
+            )
+            notes.append(advise(cause, "kind", {other: "if that is wrong"}))
+        if kind == "quantity":
+            return y.to_numpy(float), y.index.to_numpy(), ()
+        if len(values) > MOST_CLASSES:
+            cause = f"{name} has {len(values):,} different values, and at most {MOST_CLASSES}"
+            raise ValueError(f"{cause} can be classes. Is it the right target?")
+        order = sorted(values, key=None if goal.is_numeric else lambda t: (t.casefold(), t))
+        classes = tuple(f"{each:.15g}" if goal.is_numeric else each for each in order)
+        if len(lone := y.drop_duplicates(keep=False)):
+            where = f"{listed(lone.tolist())} ({named('row', self.rows[lone.index].tolist())})"
+            notes.append(f"There is only one row of class {where}. Check the spelling.")
+        return pd.Index(order).get_indexer(y), y.index.to_numpy(), classes
+
+    def encode(self, encodings: Sequence[Encoding]) -> Array:
+        """Return every row's features, made as they were from the table that gave `encodings`."""
+        if self.grid.mark and not self.grid.marks and any(e.decimal == "," for e in encodings):
+            return Table(partial(self._read, parse=False)).encode(encodings)
+        names, columns = [each.column for each in encodings], list(self.columns.values())
+        if self.grid.names:
+            if missing := [name for name in names if not self.called(name)]:
+                cause = f"The data has no {named('column', missing)}, which the network takes."
+                raise ValueError(f"{cause} If a value is unknown, give None or a blank.")
+            columns = list(map(self.find, names))
+        elif (given := len(columns)) != len(names):  # The layout of a training file with no names?
+            if given == encodings[0].file_columns - 1:
+                columns.insert(encodings[0].target_place, columns[0])
+            if len(columns) != encodings[0].file_columns:
+                raise ValueError(
+                    f"A row has {given} values, but needs {len(names)}: {listed(names)}."
+                )
+            columns = [columns[int(name.split()[1]) - 1] for name in names]
+        marks = (
+            c.decimal_mark(self.grid, [], e.decimal or ".") for c, e in zip(columns, encodings)
+        )
+        settled = [each._replace(decimal=mark) for each, mark in zip(encodings, marks)]
+        return _features_of(columns, settled, np.arange(len(self)))
+
+
+def _features_of(columns: list[Column], encodings: Sequence[Encoding], rows: Array) -> Array:
+    starts = np.cumsum([0, *(len(each.feature_names) for each in encodings)])
+    if (size := len(rows) * starts[-1]) > MOST_NUMBERS:
+        cause = f"{starts[-1]:,} features in {len(rows):,} rows is over {MOST_NUMBERS:,} numbers"
+        raise ValueError(f"{cause}. Choose fewer features, or fewer rows.")
+    is_bulky = size > 10_000_000 and starts[-1] > 1.5 * len(columns)  # with 0s and 1s
+    x = np.empty((starts[-1], len(rows)), np.float32 if is_bulky else float)
+    for column, each, start, end in zip(columns, encodings, starts, starts[1:]):
+        values = column.read_as(each)[rows if len(rows) < len(column.cells) else slice(None)]
+        x[start:end] = values == np.arange(end - start)[:, None] if each.categories else values
+    return x.T

@@ -8,6 +8,7 @@ import pytest
 
 import spiralkit as sk
 from spiralkit.datasets.encoding import Encoding
+from spiralkit.playground.table import for_dials
 from spiralkit.tables.table import read_rows, read_table, table
 
 CARS = """doors,Sold,price,kind
@@ -61,8 +62,8 @@ def test_what_new_rows_lack():
     encodings = read(CARS).encodings
     x = read_rows({"doors": 3, "sold": None, "price": None}, encodings)
     np.testing.assert_array_equal(x, [[0, 0, 0, 0, 0, np.nan]])
-    with pytest.raises(ValueError, match="no column 'price'"):
-        read_rows({"doors": 3, "sold": "no"}, encodings)
+    with pytest.raises(ValueError, match="no columns 'Sold', 'price'.*give None"):
+        read_rows({"doors": 3}, encodings)
     with pytest.raises(ValueError, match="'price' must hold numbers, but it holds text: 'dear'"):
         read_rows({**ROW, "price": "dear"}, encodings)
     with pytest.raises(ValueError, match="has 2 values, but needs 3"):
@@ -104,7 +105,7 @@ def test_new_rows_by_position_with_or_without_the_unused_columns():
     ("text", "names"),
     [
         ("colour,kind\n" + "red,a\nblue,b\n" * 3, ["colour", "kind"]),
-        ("red,a\nblue,b\n" * 3, ["column 1", "column 2"]),
+        ("red,a\nblue,b\nred,b\n" * 2, ["column 1", "column 2"]),
         ("kind,2019,2020\n" + "a,5,7\nb,3,1\n" * 3, ["kind", "2019", "2020"]),
         ("0,1,2\n" + "5.5,2,7\n9,3.5,1\n" * 3, ["0", "1", "2"]),
         ("Flowers of 1936\n" + "5.5,2,a\n9,3.5,b\n" * 3, ["column 1", "column 2", "column 3"]),
@@ -139,6 +140,16 @@ def test_a_long_table_keeps_only_its_commonest_categories():
     assert data.x.shape == (40_000, 60) and "town=t1" in data.feature_names
 
 
+def test_only_a_bulky_table_of_categories_is_kept_in_single_precision():
+    towns = np.random.default_rng(0).integers(0, 60, 170_000)
+    frame = pd.DataFrame(
+        {"town": pd.Categorical(towns).rename_categories("t{}".format), "y": towns % 3}
+    )
+    x = table(frame, "y").x
+    assert x.dtype == np.float32 and (x.sum(axis=1) == 1).all()
+    assert table(frame[:1000], "y").x.dtype == float
+
+
 def test_a_small_second_file_may_have_one_class_or_one_row_of_one():
     assert read("x,kind\n1.5,good\n7,good\n").class_names == ("good",)
     assert "one row of class 'vgood'" in read("x,kind\n1.5,good\n2,good\n7,vgood\n").notes[-1]
@@ -149,9 +160,8 @@ def test_a_small_second_file_may_have_one_class_or_one_row_of_one():
 def test_advice_can_be_worded_for_a_screen():
     with pytest.raises(ValueError) as refusal:
         read('x,kind\n"1,234",a\n2,b\n')
-    advice = refusal.value.args[0]
-    assert advice.worded("Set", "{} to {}".format) == (
-        f"{advice.cause} Set decimal to . for the first or decimal to , for the second."
+    assert for_dials(refusal.value.args[0]).endswith(
+        "1234 or 1.234. Set Decimal to '.' for the first or Decimal to ',' for the second."
     )
 
 

@@ -93,6 +93,8 @@ LEAKS = [
     ("n", np.arange(60, 0, -1)),
     ("n", np.sort(RNG.choice(100, 60, replace=False))),
     ("n", RNG.permutation(60) + 500),
+    ("n", np.arange(10, 610, 10)),
+    ("n", np.delete(np.arange(5, 315, 5), [9, 40])),
     *((name, SCATTERED) for name in ["Student No", "Nr.", "customerid", "ID", "Order #"]),
     ("alive", np.repeat(["no", "yes"], 30)),
     ("label", np.repeat([1, 0], 30)),
@@ -120,6 +122,12 @@ def test_a_column_that_gives_the_answer_away_stays_out(name, values):
 def test_an_honest_column_stays_in(name, values):
     found = read_table(saved(NOISE.assign(**{name: values})))
     assert found.usual_features("kind") == ["noise", name]
+
+
+def test_even_steps_stay_out_only_if_the_target_is_sorted_by_them():
+    frame = NOISE.assign(n=np.arange(10, 610, 10), price=np.sort(RNG.lognormal(size=60)))
+    assert "n" not in table(frame.sample(frac=1, random_state=0), "price").feature_names
+    assert "n" in table(frame, "noise").feature_names
 
 
 def test_a_counter_stays_out_of_a_table_pasted_in_twice():

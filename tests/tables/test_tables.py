@@ -69,6 +69,9 @@ SAVED = {
     "totals and a footnote": CLEAN + "Total,1241.5,\nSource: my garden\n",
     "names repeated": CLEAN.replace("3.125", "length,Größe,kind\n3.125"),
     "pandas index": "".join(f"{i},{row}\n" for i, row in zip(["", 7, 2, 5, 1], CLEAN.split())),
+    "R's row names": '"length" "Größe" "kind"\n'
+    + "".join(f'"{n}" {a} {b} "{c}"\n' for n, (a, b, c) in enumerate(CELLS[1:], start=1)),
+    "R's row names and commas": re.sub(r"\n(?=(.))", r'\n"car \1",', CLEAN),
     "labels in capitals": CLEAN.replace("7,Möwe", "7,MÖWE"),
     "full-width letters": CLEAN.replace("7,Möwe", "7,Ｍöｗｅ"),
     "xlsx": workbook(data=CELLS),
@@ -89,8 +92,7 @@ def test_however_it_was_saved_the_result_is_the_same(way):
     [
         ("cp1252", ("niño", "señor")),
         ("cp1252", ("blåbær", "rød")),
-        ("cp1250", ("łoś", "żółw")),
-        ("cp1251", ("кошка", "собака")),
+        ("cp1253", ("γάτα", "σκύλος")),
         ("cp932", ("アヤメ", "桜の花")),
         ("utf-8", ("$5_a$", "<b>x</b>")),
         ("utf-8", ("None", "قطة")),
@@ -107,7 +109,10 @@ def test_a_late_accent_and_a_named_encoding():
     assert read(marked, encoding="utf-8").feature_names == ("length", "Größe")
     late = labelled(*["x" * 100] * 2500, "café", "café")
     assert read(late).class_names[0] == "café"
-    assert read(labelled(*"αβαβ").encode("cp737"), encoding="cp737").class_names == ("α", "β")
+    for encoding, labels in (("cp1250", ("łoś", "żółw")), ("cp1251", ("кошка", "собака"))):
+        content = labelled(*labels * 2).encode(encoding)
+        assert read(content, encoding=encoding).class_names == labels
+        assert "Pass encoding=" in read(content).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -163,6 +168,11 @@ def test_an_ambiguous_number_stops_until_the_mark_is_given(content):
     with pytest.raises(ValueError, match=r"Row 2 of .x. .*has 1.234, which could be .*decimal='.'"):
         read(content)
     assert {read(content, decimal=mark).x[0, 0] for mark in ".,"} == {1.234, 1234}
+
+
+def test_a_point_that_may_mark_thousands_is_noted():
+    data = read(workbook(data=[["x", "kind"], ["4.773", "a"], [950, "b"], [3, "a"], [9, "b"]]))
+    assert data.x[0, 0] == 4.773 and data.notes[0].startswith("Read 4.773 in 'x' as a decimal")
 
 
 MESSY = """Survey
@@ -280,13 +290,14 @@ REFUSED = [
     ("1," * 20_000, {}, "over 16,384 columns"),
     ("kind\na\nb\n", {}, "only one column"),
     (CLEAN.replace("30.5", "30,5"), {}, "Row 3 has 4 cells, but the table has 3 columns"),
+    ("x,kind\n1,5,a\n2,25,b\n7,5,a\n", {}, "Row 2 has 3 cells, but the table has 2 columns"),
     (CLEAN.replace("30.5", '"30.5'), {}, 'Row 3 has a quote (") that is never closed'),
     (CLEAN.replace("length", "kind"), {}, "'kind (column 1)', 'Größe', 'kind (column 3)'"),
     (CLEAN, {"target": "knid"}, "The columns are 'length', 'Größe', 'kind'"),
     (CLEAN, {"target": None}, "Pass target='kind'"),
     (CLEAN, {"features": ["kind"]}, "cannot also be a feature"),
     (CLEAN, {"features": []}, "no column to learn from"),
-    (CLEAN, {"kind": "quantity"}, "'kind' must hold numbers, but it holds text"),
+    (CLEAN, {"kind": "quantity"}, "'kind' holds text, so it is no quantity"),
     (CLEAN, {"kind": "regression"}, "'classes', 'quantity'"),
     (CLEAN, {"decimal": ";"}, "no decimal mark called"),
     (CLEAN, {"header_row": 0}, "header_row must be"),
@@ -294,9 +305,8 @@ REFUSED = [
     (MESSY, {"features": ["blank"]}, "'blank' is empty"),
     (column("$1", "€2", "$5", "$3"), {}, "mixes units"),
     (column("1%", "0.2", "5%", "3%"), {}, "mixes units"),
-    (labelled("rose", "rose", "roses", "iris"), {}, "Only row 4 of 'kind' has 'roses'"),
     (labelled(*(f"p{n}" for n in range(101))), {}, "at most 100 can be classes"),
-    (SAVED["xlsx"], {"sheet": "other"}, "The sheets are ['data']"),
+    (SAVED["xlsx"], {"sheet": "other"}, "no filled sheet 'other' among ['data']"),
     (SAVED["xlsx"][:900], {}, "damaged"),
     (b"\xd0\xcf\x11\xe0" + bytes(99), {}, "old .xls file"),
     (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "not a CSV, TSV or xlsx"),
@@ -326,9 +336,8 @@ def test_the_limits(tmp_path):
     ("limit", "words"),
     [("layout.MOST_CELLS", "cells"), ("workbook.MOST_UNPACKED_BYTES", "unpacks")],
 )
-def test_a_workbook_past_a_limit_is_refused_before_it_is_loaded(monkeypatch, limit, words):
+def test_a_workbook_past_a_limit_is_refused(monkeypatch, limit, words):
     monkeypatch.setattr(f"spiralkit.tables.{limit}", 50)
-    monkeypatch.delattr("python_calamine.load_workbook")
     with pytest.raises(ValueError, match=words):
         read(workbook(data=CELLS * 40))
 
