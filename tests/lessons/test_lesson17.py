@@ -162,6 +162,33 @@ def test_the_file_reads_the_digits_where_spiralkit_cannot_be_imported(seed, tmp_
     assert 95 <= float(said.partition("%")[0]) <= 98
 
 
+def test_the_wide_reader_has_eight_times_the_parameters_and_400_of_each_digit():
+    driver = Driver(sk.labs.workshop("digits"), width=400)
+    narrow = driver.number("Parameters")
+    driver.set("Width", 256)
+    assert round(driver.number("Parameters") / narrow) == 8
+    assert np.bincount(driver.model.train.y).tolist() == [400] * 10
+
+
+def test_slid_copies_are_those_of_the_listing():
+    model = sk.labs.workshop("digits").model
+    model.set("slid", True)
+    copies = [np.roll(model.train.x[7], places) for places in [0, 1, -1, 28, -28]]
+    assert np.array_equal(model.rows(7 + 4000 * np.arange(5)), copies)
+    model.one_batch()
+    assert len(model.batches) + 1 == 5 * 4000 / model.size
+
+
+def test_with_tanh_going_forward_only_the_last_layers_gradients_stay_right():
+    x, net = small_network(5, 2, 6, 3)
+    a, dlogits = np.tanh(x @ net[0] + net[1]), np.cos(np.arange(15.0)).reshape(5, 3)
+    W1, b1, W2, b2 = tensors = [*map(sk.Tensor, net)]
+    ((x @ W1 + b1).tanh() @ W2 + b2).backward(dlogits)
+    gradients = deep_backward([x, a], net, dlogits, 0)
+    agree = [np.allclose(mine, each.grad) for mine, each in zip(gradients, tensors)]
+    assert agree == [False, False, True, True] and gradients[0].any()
+
+
 # Answers written apart from the checker. test_exercises.py marks them.
 
 

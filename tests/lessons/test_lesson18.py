@@ -9,8 +9,9 @@ from sklearn.preprocessing import StandardScaler
 
 import spiralkit as sk
 from spiralkit.datasets.penguins import penguins_csv
-from spiralkit.lessons.lesson18._birds import birds
+from spiralkit.lessons.lesson18._birds import birds, outputs
 from spiralkit.lessons.lesson18.exercises import category_columns, precision_recall, standardise
+from spiralkit.lessons.lesson18.field_notes import ticks
 from spiralkit.lessons.lesson18.lookout import Lookout
 from tests.support.answers import right, wrong
 from tests.support.driving import Driver
@@ -121,6 +122,70 @@ def test_table_and_the_trainer_do_what_the_exercises_do(seed):
     assert len(val) == 69 and history.val_accuracy[-1] > 0.97
     assert net.predict(BIRD, names=True)[0] == "Chinstrap"
     assert net.predict(BIRD | {"bill_length_mm": 38}, names=True)[0] == "Adelie"
+
+
+def test_the_stacked_networks_are_those_that_a_trainer_would_make():
+    rng, y = np.random.RandomState(0), birds().species
+    x, rows = rng.normal(size=(2, 344, 4)), rng.randint(344, size=(2, 60))
+    for seed, found in enumerate(outputs(x, y, rows, 3, [0, 1])):
+        net, data = sk.mlp([4, 8, 3], seed=seed), sk.Dataset(x[seed][rows[seed]], y[rows[seed]])
+        data.needs_scaling = False
+        sk.Trainer(net, data, optimizer=sk.Adam(0.05), batch_size=None, l2=0.002).fit(50)
+        assert found == pytest.approx(net(x[seed]), abs=1e-6)
+
+
+def test_standardising_moves_the_numbers_on_the_axes_and_not_the_dots():
+    driver = Driver(sk.labs.field_notes())
+    cloud = driver.lab.picture.cells[0].panel
+    before = [each.get_xydata() for each in cloud.dots]
+    driver.set("Standardise", True)
+    assert np.vstack([each.get_xydata() for each in cloud.dots]) == pytest.approx(np.vstack(before))
+    assert ticks(2500, 6500) == {0.125: "3k", 0.375: "4k", 0.625: "5k", 0.875: "6k"}
+
+
+def answers(*columns):
+    """What a network that learned from every other bird says of them all."""
+    x = np.column_stack([birds().sizes, *columns])
+    rows = np.arange(0, 344, 2)
+    return outputs(standardise(x[rows], x)[None], birds().species, rows[None], 3, [0])[0].argmax(1)
+
+
+def test_most_mistakes_are_between_adelies_and_chinstraps_until_the_island_parts_them():
+    species, said = birds().species, answers()
+    assert np.mean((species + said)[said != species] == 1) > 0.7
+    dream = np.array(birds().islands) == "Dream"
+    assert (answers(dream)[~dream & (species == 0)] == 0).mean() > 0.95
+
+
+def test_a_late_row_number_says_chinstrap_whatever_the_bird():
+    rows = np.arange(344)
+    late = (rows % 2 == 1) & (birds().species == 0)
+    assert (answers(np.where(late, 344 + rows // 4, rows))[late] == 1).mean() > 0.9
+
+
+def test_one_gap_spoils_every_weight_in_one_step():
+    net, x = sk.mlp([2, 8, 3]), np.array([[0.5, 1], [np.nan, 1]])
+    logits, records = net.forward(x)
+    assert np.isnan(net.backward(x, records, logits - np.eye(3)[:2])).all()
+
+
+def test_precision_jumps_about_at_high_thresholds():
+    model = sk.labs.lookout().model
+    jumps = np.abs(np.diff(model.series()["precision"][1]))
+    assert jumps[45:].max() > 3 * jumps[:25].max() and np.sum(model.probs >= 0.5) < 15
+
+
+def test_a_detector_that_is_99_percent_right_can_have_any_recall():
+    y = np.arange(100) == 0
+    for flagged, recall in ((np.zeros(100), 0), (np.arange(100) < 2, 1)):
+        assert np.mean(flagged == y) == 0.99 and precision_recall(flagged, y, 0.5)[1] == recall
+
+
+def test_table_says_what_it_did_unless_it_is_quiet(capsys):
+    sk.datasets.table(penguins_csv(), "species", FEATURES, quiet=True)
+    assert not capsys.readouterr().out
+    sk.datasets.table(penguins_csv(), "species", FEATURES)
+    assert "Gaps" in capsys.readouterr().out
 
 
 # Answers written apart from the checker. test_exercises.py marks them.

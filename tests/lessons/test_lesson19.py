@@ -203,6 +203,27 @@ def test_a_copy_of_an_input_is_no_link_to_it():
     assert mark(exercises.times, copies).mistake == "forgets"
 
 
+def test_nudging_is_too_coarse_beside_a_cliff():
+    assert "disagrees" in typed("log(a - 1.99999)").notes
+    assert "Nudging agrees" in typed("log(a - 1)").notes
+
+
+def test_listing_values_as_they_are_met_puts_h_ahead_of_k():
+    (loss,) = exercises.backward_order.cases[3].values()
+    assert [each.name[0] for each in exercises.listed_on_arrival(loss)] == list("Lhabkc")
+
+
+def test_a_second_trip_through_the_same_values_adds_to_their_gradients():
+    names = cell(listing("class Value", "def backward"))
+    names["backward"]([names[each] for each in "Lkhabc"])
+    assert names["c"].grad > 6
+
+
+def test_numpys_functions_refuse_a_tensor():
+    with pytest.raises(TypeError):
+        np.tanh(sk.Tensor([0.5]))
+
+
 # Answers written apart from the checker. test_exercises.py marks them.
 
 right("times")(lambda a, b: Value(b.data * a.data, (b, a.data), (a, b.data)))

@@ -5,10 +5,11 @@ import re
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
 
 import spiralkit as sk
 from spiralkit.course.lessons import lessons
-from spiralkit.lessons._shared.convolution import convolutional_network
+from spiralkit.lessons._shared.convolution import convolution, convolutional_network
 from spiralkit.lessons._shared.digits import ready_made, split_digits
 from spiralkit.lessons.lesson20 import diagrams, exercises
 from spiralkit.lessons.lesson20._learning import DigitLearning, exams, ready_made_convolutions
@@ -166,6 +167,71 @@ def test_the_listing_is_the_labs_network_gradients_and_all():
 def test_the_listing_learns():
     names = cell(listing("def pooling") + listing("TensorNetwork("), sk=sk)
     assert np.mean(names["net"].predict(names["few"].x) == names["few"].y) > 0.78
+
+
+def test_nine_ones_blur():
+    driver = Driver(sk.labs.stencil())
+    driver.press("Real digit")
+    for place in PLACES:
+        driver.set(place, 1)
+    image, blurred = driver.model.seen.reshape(28, 28), driver.model.map / 9
+    assert blurred.sum() == pytest.approx(image.sum(), rel=0.02)
+    assert np.count_nonzero(blurred) > 1.3 * np.count_nonzero(image)
+    assert np.abs(np.diff(blurred)).max() < 0.5 * np.abs(np.diff(image)).max()
+
+
+def test_pooling_forgets_where_in_its_square_a_number_was():
+    for place in np.ndindex(2, 2):
+        square = np.zeros((2, 2))
+        square[place] = 3
+        assert exercises.max_pool(square).tolist() == [[3]]
+
+
+def test_one_press_of_train_makes_under_half_of_lesson_14s_mistakes():
+    centred, slid = marks(trained(DigitLearning.burst))
+    assert 0.965 < centred < 0.98 and 0.75 < slid < 0.86
+    assert 1 - centred < 0.42 * (1 - ready_made().accuracy)
+    assert ready_made().net.parameters.size == 20_175
+
+
+def accuracy_after(net, x, y, val_x, epochs):
+    data = sk.Dataset(np.reshape(x, (-1, 784)), y)
+    sk.Trainer(net, data, optimizer=sk.Adam(0.005), batch_size=32, score_rows=10).fit(epochs)
+    return np.mean(net.predict(val_x) == split_digits()[1].y)
+
+
+def test_jumbled_pixels_trouble_only_the_convolutional_network():
+    (train, val), drops = split_digits(), []
+    for make in (convolutional_network, lambda: sk.mlp([784, 25, 15, 10], "relu", dtype="float32")):
+        plain, jumbled = (
+            accuracy_after(make(), train.x[:2000, order], train.y[:2000], val.x[:, order], 3)
+            for order in (np.arange(784), np.random.RandomState(0).permutation(784))
+        )
+        drops.append(plain - jumbled)
+    assert drops[0] > 0.05 and abs(drops[1]) < 0.03
+
+
+def test_tilting_is_harmless_and_the_other_three_changes_are_not():
+    (train, val), rng = split_digits(), np.random.RandomState(0)
+    images, labels = np.tile(train.x[:500], (8, 1)).reshape(-1, 28, 28), np.tile(train.y[:500], 8)
+    changes = [
+        lambda image: image,
+        lambda image: Image.fromarray(image).rotate(rng.uniform(-8, 8), Image.BILINEAR),
+        lambda image: np.flip(image) if rng.random() < 0.5 else image,
+        lambda image: np.fliplr(image) if rng.random() < 0.5 else image,
+        lambda image: exercises.shift_randomly(image[None], 20, rng)[0],
+    ]
+    plain, tilted, *others = (
+        accuracy_after(convolutional_network(), [*map(change, images)], labels, val.x, 1)
+        for change in changes
+    )
+    assert tilted > plain - 0.02 and max(others) < plain - 0.035
+
+
+def test_larger_pictures_need_no_more_weights():
+    filters = sk.Tensor(convolutional_network().weights["W1"])
+    shapes = [convolution(np.ones((1, 1, side, side)), filters).shape for side in (28, 56)]
+    assert filters.data.size == 200 and shapes == [(1, 8, 24, 24), (1, 8, 52, 52)]
 
 
 # Answers written apart from the checker. test_exercises.py marks them.

@@ -9,7 +9,14 @@ import pytest
 import spiralkit as sk
 from spiralkit.course.lessons import lessons
 from spiralkit.lessons._shared.inventing import BEST_COUNTING
-from spiralkit.lessons._shared.letters import LETTERS, invent, split_names, throw_darts
+from spiralkit.lessons._shared.letters import (
+    LETTERS,
+    invent,
+    numbered,
+    split_names,
+    throw_darts,
+    training_names,
+)
 from spiralkit.lessons.lesson21._counts import counted, examples
 from spiralkit.lessons.lesson21.exercises import embed, letter_examples, pick_letters
 from spiralkit.lessons.lesson21.letter_counts import Counting
@@ -107,16 +114,18 @@ def test_the_vowels_gather_but_two_numbers_do_not_beat_counting(seed):
     before = vowel_distance(model)
     assert BEST_COUNTING < min(train(model, 20).val_loss) < 2.25
     assert vowel_distance(model) < min(0.7, before)
+    gaps = np.linalg.norm(model.places - model.places[VOWELS].mean(axis=0), axis=1)
+    assert LETTERS.index("y") in np.argsort(gaps)[:9]
     assert sum(bool(re.search("[^aeiouy]{4}", name)) for name in model.invented(100)) < 12
 
 
-@every_seed
+@pytest.mark.parametrize("seed", [0, 1, LetterRun.seed])
 def test_with_one_letter_the_network_only_nears_the_counts(seed):
     history = train(LetterRun(seed=seed, size=16, context=1), 8)
     assert 2.35 < min(history.val_loss) < 2.41
 
 
-@every_seed
+@pytest.mark.parametrize("seed", [0, 1, LetterRun.seed])
 def test_with_five_letters_the_network_holds_up(seed):
     model = LetterRun(seed=seed, size=16, context=5)
     history = train(model, 15)
@@ -124,7 +133,7 @@ def test_with_five_letters_the_network_holds_up(seed):
     assert 0.1 < history.val_loss[-1] - history.train_loss[-1] < 0.4
 
 
-@every_seed
+@pytest.mark.parametrize("seed", [0, 1, LetterRun.seed])
 def test_a_lower_rate_meets_the_goal_with_three_letters(seed):
     model = LetterRun(seed=seed, size=16)
     train(model, 10)
@@ -156,6 +165,27 @@ def test_the_listing_with_no_lab_invents_names(capsys):
     exec(listing, names := learner() | {"LETTERS": LETTERS, "train_names": split_names()[0]})
     assert re.search(r"([a-z]+\n){10}$", capsys.readouterr().out)
     assert np.mean(names["net"].predict(names["data"].x) == names["data"].y) > 0.3
+
+
+def test_long_contexts_run_into_gibberish():
+    clotted = [
+        sum(bool(re.search("[^aeiouy]{4}", name)) for name in Counting(size).invented(100))
+        for size in (2, 5)
+    ]
+    assert clotted[1] > 30 > 2 * clotted[0]
+
+
+def test_the_table_knows_mar_and_next_to_nothing_of_myr():
+    mar, myr = counted(3).after(numbered(["mar", "myr"])).sum(axis=1)
+    assert mar > 100 > 5 * myr and round(np.exp(BEST_COUNTING)) == 8
+
+
+def test_cooler_names_are_more_often_real_and_the_coldest_repeat_among_the_ten_on_show():
+    model, real = Counting(2), []
+    for temperature in (1, 0.5, 0.1):
+        model.set("temperature", temperature)
+        real.append(sum(name in training_names() for name in model.invented(200)))
+    assert real[1] > 2 * real[0] and len(set(model.names_on_show())) < 8
 
 
 # Answers written apart from the checker. test_exercises.py marks them.

@@ -97,17 +97,21 @@ def test_torn_cards_take_two_blocks(seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_names_hardly_need_attention(seed):
     model, one, _ = trained(15, NameTransformer, seed=seed)
-    two = trained(15, NameTransformer, seed=seed, blocks=2)[1]
+    deeper, two, _ = trained(15, NameTransformer, seed=seed, blocks=2)
     assert model.net.parameters.size == 9371 and 1.98 < one.val_loss[-1] < 2.05
     assert 0 < min(one.val_loss) - min(two.val_loss) < 0.06
     assert 3 < len(set(model.invented(100)) & training_names()) < 50
+    while not deeper.goal_met():
+        deeper.target += 1
+        deeper.finish()
+        assert deeper.target < 25
 
 
 @every_seed
 def test_with_no_mask_it_copies_the_answer_and_invents_rubbish(seed):
     model, history, (weights,) = trained(3, NameTransformer, seed=seed, masked=False)
     assert history.val_loss[-1] < 0.1 and weights[:, range(4), range(1, 5)].mean() > 0.7
-    assert len(set(model.invented(100)) & training_names()) <= 3
+    assert len(set(model.invented(100)) & training_names()) <= 3 and not model.goal_met()
 
 
 def test_the_learners_attention_decides_where_the_transformer_looks():
@@ -116,6 +120,45 @@ def test_the_learners_attention_decides_where_the_transformer_looks():
 
     (weights,) = sk.labs.name_transformer(evenly).model.look().weights
     assert weights[2, :4] == pytest.approx([1 / 3, 1 / 3, 1 / 3, 0])
+
+
+def test_a_long_dot_product_spreads_by_the_root_of_its_size_and_residual_slopes_survive():
+    products = np.prod(np.random.RandomState(0).normal(size=(2, 5000, 32)), axis=0)
+    assert products.sum(axis=1).std() / products.std() == pytest.approx(32**0.5, rel=0.03)
+    x = y = sk.Tensor(1.0)
+    for _ in range(10):
+        y = y + 0.01 * y
+    y.backward()
+    assert round(float(x.grad), 1) == 1.1
+
+
+def test_some_seeds_find_nearly_every_card_and_some_settle_for_less():
+    runs = (trained(8, seed=seed, puzzle="look up", uses_positions=False) for seed in range(5))
+    ends = [history.val_accuracy[-1] for _, history, _ in runs]
+    assert max(ends) > 0.96 and 0.8 < min(ends) < 0.95
+
+
+def test_a_block_of_zero_corrections_hands_the_gradient_on_unchanged():
+    x, found = whole_names(["anna"]).x, []
+    weights = starting_weights(27, 12, blocks=2)
+    weights["Wv.1"][:] = weights["W2.1"][:] = 0
+    for kept in (weights, [name for name in weights if not name.endswith(".1")]):
+        w = {name: sk.Tensor(weights[name]) for name in kept}
+        (Transformer()(w, x) ** 2).sum().backward()
+        found.append(w["W1.0"].grad)
+    assert found[0].any() and np.allclose(*found)
+
+
+def test_only_the_positions_grow_with_the_length_of_the_text():
+    short, long = (starting_weights(27, length) for length in (12, 24))
+    assert [name for name in short if short[name].shape != long[name].shape] == ["positions"]
+
+
+def test_a_mask_that_lets_it_peek_does_not_meet_the_goal():
+    model = sk.labs.name_transformer(causal_mask=lambda n: np.zeros((n, n))).model
+    model.target = 1
+    model.finish()
+    assert model.loss_is_below(2) and not model.goal_met()
 
 
 # Answers written apart from the checker. test_exercises.py marks them.

@@ -17,7 +17,6 @@ from spiralkit.labs.model import Model
 from spiralkit.plots.bars import Bars
 from spiralkit.plots.marks import Lettering
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.points import extent
 from spiralkit.plots.style import MARKERS, mix
 from spiralkit.plots.writing import short
 
@@ -112,7 +111,8 @@ class Cloud(Panel[FieldNotes]):
 
     def update(self, model: FieldNotes) -> None:
         data, pixel = model.train, 1 / self.size[0]
-        low, high = np.transpose(extent(data.x))
+        margin = 0.07 * np.ptp(data.x, axis=0).clip(min=0.01)
+        low, high = data.x.min(axis=0) - margin, data.x.max(axis=0) + margin
         for index, dots in enumerate(self.dots):
             dots.set_data(*((data.x[data.y == index] - low) / (high - low)).T)
         across, up = map(ticks, low, high)

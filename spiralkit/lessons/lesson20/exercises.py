@@ -385,11 +385,12 @@ sheet.question(
 
 sheet.question(
     "which_changes",
-    "Shifts helped. Which other random change to the training digits is likely to help?",
+    "Shifts helped. Which other random change to the training digits is worth trying?",
     right=(
         "Tilting each one by a few degrees.",
         "People do write at a slant, and a slightly tilted 7 is still a 7. A good change makes "
-        "examples that could really turn up, and leaves their labels true.",
+        "examples that could really turn up, and leaves their labels true. The other three "
+        "do harm. Whether this one helps is for the validation set to say.",
     ),
     wrong=[
         (
