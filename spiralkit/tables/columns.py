@@ -17,7 +17,7 @@ from spiralkit.tables.messages import advise, listed
 FREE_TEXT = "names, codes or free text"
 COUNTER, RESTATEMENT = "counts the rows", "restates the target"
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\w+ \d\d?,? \d{4}")
-_CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]|\d[-/]\d")
+_CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]")
 
 
 class Column:
@@ -27,16 +27,17 @@ class Column:
         self.name, self.cells = name, cells
         self.marks: set[str] = set()  # the decimal marks that it uses beyond doubt
         self.units: set[str] = set()
-        self.step = 0  # of a counter
         self.notes: list[str] = []
         self.numbers = self.with_commas = np.broadcast_to(np.nan, len(cells))
         if pd.api.types.is_any_real_numeric_dtype(cells):
             self.numbers = self.with_commas = _finite(cells.to_numpy())
-            self.words = {}
+            self.words = {}  # There is no need to look for any.
         else:  # A sample spares a long column of names from being read in full.
             self._sample = cells.iloc[:: len(cells) // 2000 + 1].dropna().astype(str)
             self._varied = self._sample.nunique() > max(500, 0.7 * len(self._sample))
-            self.cells = cells if self._varied else cells.astype("category")
+            if not self._varied:
+                are_plain = all(map(pd.api.types.is_hashable, cells.head(99)))
+                self.cells = (cells if are_plain else cells.map(tidy)).astype("category")
             if any(map(decimal_marks, self._sample.unique()[:100])):
                 self._read_numbers()
         self.is_numeric = self._holds_numbers()
@@ -94,13 +95,16 @@ class Column:
         return tuple(sorted(self.labels.value_counts().nlargest(most).index))
 
     @cached_property
+    def step(self) -> int:
+        return counter_step(self.name, _known(self.numbers))
+
+    @cached_property
     def unsuitable(self) -> str:
         if self.name.endswith(UNNAMED):
             return "no name"
         if self.is_numeric:
             values = _known(self.numbers)
             filled, varies = len(values), values.min() < values.max()
-            self.step = counter_step(self.name, values)
             if is_identifier(self.name, values):
                 return "looks like an identifier"
             if self.step == 1:
@@ -128,6 +132,7 @@ class Column:
         return RESTATEMENT if restates(self.figures(), y, amounts and self.is_numeric) else ""
 
     def figures(self) -> Array:
+        """Return the numbers, or else a number for each category."""
         return self.numbers if self.is_numeric else self.read_as(Encoding("", self.categories))
 
     def decimal_mark(self, grid: Grid, notes: list[str], usual: str = "") -> str:
@@ -165,15 +170,16 @@ class Column:
 
     def encoding(self, grid: Grid, decimal: str | None, notes: list[str]) -> Encoding:
         """Decide how the column is read, and note anything that may come as a surprise."""
-        if not self.is_numeric:
-            if not self.categories:
-                raise ValueError(f"Column {self.name!r} is empty, so there is nothing to learn.")
-            if len(self.categories) < len(self.labels.categories):
-                notes.append(
-                    f"Kept the {len(self.categories):,} commonest labels of {self.name!r}."
-                )
-            notes += self.notes
-            return Encoding(self.name, self.categories)
+        if self.is_numeric:
+            return self.number_encoding(grid, decimal, notes)
+        if not (count := len(self.categories)):
+            raise ValueError(f"Column {self.name!r} is empty, so there is nothing to learn.")
+        if count < len(self.labels.categories):
+            notes.append(f"Kept the {count:,} commonest categories of {self.name!r}.")
+        notes += self.notes
+        return Encoding(self.name, self.categories)
+
+    def number_encoding(self, grid: Grid, decimal: str | None, notes: list[str]) -> Encoding:
         if len(self.units - {""}) > 1 or {"", "%"} <= self.units:
             raise ValueError(f"Column {self.name!r} mixes units: {listed(sorted(self.units))}.")
         if unit := max(self.units, default=""):

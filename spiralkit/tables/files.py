@@ -62,10 +62,8 @@ def read_grid(
     if not (used := encoding or ("utf-8" if guess == "ascii" else guess)):
         raise ValueError("This is not a CSV, TSV or xlsx file. Save the table as one of those.")
     if not (encoding or used.lower().startswith("utf")):
-        cause = f"Read the text as {used}, which is a guess."
-        grid.notes.append(
-            advise(cause, "encoding", {"cp1250": "or the like if letters look wrong"})
-        )
+        cause = f"Read the text as {used}. If letters look wrong, it has another encoding."
+        grid.notes.append(advise(cause, "encoding", {"cp1250": "for example"}))
     try:
         return _read_text(content, used, header_row, parse, grid), grid
     except (UnicodeError, LookupError):
@@ -94,20 +92,25 @@ def _read_text(
     separator = grid.separator = _separator(list(islice(filter(str.strip, text()), 40)))
     top = find_header(_rows(text(), separator), header_row, grid)
     usual = Counter(map(len, top.values())).most_common(1)[0][0]
-    is_quoted = separator != "," or b'\n"' in content[:10_000]  # or else 1,5 may be one number
-    if usual == len(grid.names) + 1 > 1 and is_quoted and all(row[-1] for row in top.values()):
-        grid.names.insert(0, "")  # R leaves out the name of its column of row names.
+    # R gives its column of row names no name. Without quotes, 1,5 may be one number, split in two.
+    is_quoted = separator != "," or b'\n"' in content[:10_000]
+    row_names = {cells[0] for cells in top.values() if any(cells[len(grid.names) :])}
+    are_names = len(row_names) > 0.5 * len(top) and {*map(decimal_marks, row_names)} <= {"", ".,"}
+    if usual == len(grid.names) + 1 > 1 and is_quoted and are_names:
+        grid.names.insert(0, "")
     if short := [number for number, cells in top.items() if any(grid.names[len(cells) :])]:
         grid.notes.append(f"Too few cells in {named('row', short)}: took the last to be empty.")
     grid.marks = {decimal_marks(cell) for cells in top.values() for cell in cells[:99]} & {".", ","}
     if parse and len(grid.marks) < 2:  # Otherwise each column settles its own mark.
-        grid.mark = "".join(grid.marks) or ("." if separator in ", " else "")
+        grid.parsed_with = "".join(grid.marks) or ("." if separator in ", " else "")
     room = len(grid.names) or usual
     width = max(room, *map(len, top.values()))
     most_lines = min(MOST_LINES, MOST_CELLS // width) + 1
     types, gaps = {}, dict.fromkeys(range(width), GAPS)
     for place, seen in enumerate(map(set, zip_longest(*top.values(), fillvalue=""))):
-        if len(seen) < 15 and not any(map(decimal_marks, seen)):
+        if seen & {"TRUE", "FALSE", "true", "false"}:  # pandas would respell these.
+            types[place] = "object"
+        elif len(seen) < 15 and seen - NO_NUMBER and not any(map(decimal_marks, seen)):
             types[place] = "category"
         elif seen & NO_NUMBER and sum(map(bool, map(decimal_marks, seen))) > 10:
             gaps[place] = GAPS | NO_NUMBER
@@ -121,7 +124,7 @@ def _read_text(
             nrows=most_lines,
             skip_blank_lines=False,
             skipinitialspace=True,
-            decimal=grid.mark or "\x01",
+            decimal=grid.parsed_with or "\x01",
             na_values=gaps,
             keep_default_na=False,
             dtype=types,
@@ -146,13 +149,14 @@ def _separator(lines: list[str]) -> str:
         alike[each] = max(Counter(map(len, rows)).values(), default=0)
         cells = (cell.strip() for row in rows for cell in row)
         digits[each] = sum(len(cell) for cell in cells if decimal_marks(cell) and cell[-1] != ",")
-    if alike[" "] < max(alike.values()):  # Words have spaces between them too.
-        del digits[" "]
+    # Words have spaces between them too, so those must do clearly better.
+    digits[" "] = digits[" "] // 2 if alike[" "] == max(alike.values()) else -1
     return max(digits, key=lambda each: (alike[each] > len(lines) / 3, digits[each], alike[each]))
 
 
 def _rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    lines = map(tidy, lines) if separator == " " else lines
+    if separator == " ":  # NumPy writes # before the names.
+        lines = (tidy(line).removeprefix("# ") for line in lines)
     number = 1
     try:
         for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):

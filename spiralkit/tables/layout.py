@@ -22,7 +22,7 @@ class Grid:
     names: list[str] = field(default_factory=list)  # of the columns, unless the file has none
     notes: list[str] = field(default_factory=list)
     separator: str = ""
-    mark: str = ""  # the decimal mark with which pandas read the numbers
+    parsed_with: str = ""  # the decimal mark with which pandas read the numbers
     marks: set[str] = field(default_factory=set)  # the decimal marks that it uses beyond doubt
     other_sheets: Sequence[str] = ()
     in_sheet: str = ""  # for messages

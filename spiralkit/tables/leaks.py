@@ -23,7 +23,7 @@ def is_identifier(name: str, values: Array) -> bool:
 def counter_step(name: str, values: Array) -> int:
     """Return a counter's step, or 0. It may be shuffled, lack some rows, or be pasted in twice."""
     values = values[: 3000 if len(values) > 6000 else None].astype(float)
-    if len(values) < 4 or _TIME.search(name) or (values != values.round()).any():
+    if len(values) < 4 or _TIME.search(name) or (values != values.clip(-1e15, 1e15).round()).any():
         return 0
     different, uses = np.unique(values, return_counts=True)
     ties = len(values) - len(different) * (2 if uses.min() == 2 and len(uses) > 20 else 1)

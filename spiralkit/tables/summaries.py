@@ -88,7 +88,8 @@ def _closing(x: Array, spread: Array, belief: Array) -> list[int]:
     whole = sum(map(_tally, np.array_split(x, len(x) // 10_000 + 1)))  # in parts, for speed
     for count in range(1, min(8, len(x) - 2)):
         others = whole - _tally(x[-count:])
-        is_summary = _chance(x[-count:], others, spread, belief[-count:]) < 1e-3 / count**2
+        chances = _chance(x[-count:], others, spread, belief[-count:])
+        is_summary = chances < np.where(belief[-count:], 1e-3, 2e-4) / count**2
         if is_summary.any() and (is_summary | (belief[-count:] > 0)).all():
             return list(range(-count, 0))
     return []

@@ -36,19 +36,21 @@ def table(
     *,
     kind: str | None = None,
     decimal: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    encoding: str | None = None,
     quiet: bool = False,
-    **reading: Any,
 ) -> Dataset:
     """Read a CSV, TSV or xlsx file or a DataFrame, to predict its `target` column from the others.
 
     Whatever is left out is printed, unless `quiet`, and kept in the result's `notes`. See
     `Table.dataset` for `kind` and `decimal`, and `read_table` for the other options.
     """
-    found = read_table(source, **reading)
-    for sheet in found.grid.other_sheets if isinstance(target, str) else ():
+    found = read_table(source, sheet=sheet, header_row=header_row, encoding=encoding)
+    for name in found.grid.other_sheets if isinstance(target, str) else ():
         if not found.called(target):  # The largest sheet need not be the one with the examples.
             with suppress(ValueError):
-                other = read_table(source, **reading | {"sheet": sheet})
+                other = read_table(source, sheet=name, header_row=header_row)
                 found = other if other.called(target) else found
     data = found.dataset(target, features, kind=kind, decimal=decimal)
     if data.notes and not quiet:
@@ -64,9 +66,8 @@ def read_table(
     encoding: str | None = None,
 ) -> Table:
     """Read a path, a DataFrame or an upload, (bytes, name). `header_row=False` means no names."""
-    source = (
-        source if isinstance(source, tuple | pd.DataFrame) else existing_file(source).absolute()
-    )
+    if not isinstance(source, tuple | pd.DataFrame):
+        source = existing_file(source).absolute()
     return Table(partial(read_grid, source, sheet, header_row, encoding))
 
 
@@ -115,6 +116,9 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name!r} of {len(self):,} rows: {listed(list(self.columns))}>"
 
     def called(self, name: Name | None) -> Column | None:
         """Return the column with this name, whatever its capitals."""
@@ -170,7 +174,7 @@ class Table:
         """
         choose(kind or "classes", "kind", dict.fromkeys(["classes", "quantity"]))
         choose(decimal or ".", "decimal mark", dict.fromkeys(".,"))
-        if decimal and self.grid.mark not in ("", decimal):
+        if decimal and self.grid.parsed_with not in ("", decimal):
             as_text = Table(partial(self._read, parse=False))
             return as_text.dataset(target, features, kind=kind, decimal=decimal)
         if len(self.columns) < 2:
@@ -190,9 +194,9 @@ class Table:
             notes.append(f"{cause}. Unless you will know those in advance, leave them out.")
         x = _features_of(chosen, encodings, kept)
         names = tuple(name for each in encodings for name in each.feature_names)
-        return Dataset(
-            x, y, classes, names, True, tuple(notes), tuple(encodings), goal.name, self, kept
-        )
+        about: dict[str, Any] = {"target_name": goal.name, "table": self, "table_rows": kept}
+        about |= {"notes": tuple(notes), "encodings": tuple(encodings)}
+        return Dataset(x, y, classes, names, needs_scaling=True, **about)
 
     def _features(self, goal: Column, names: Any, notes: list[str]) -> list[Column]:
         if names is None:
@@ -210,21 +214,25 @@ class Table:
     ) -> tuple[Array, Array, tuple[str, ...]]:
         """Return y, the places of the rows that have one, and any class names, in sorted order."""
         name = repr(goal.name)
-        if kind == "quantity" and not goal.is_numeric:
-            raise ValueError(f"{name} holds text, so it is no quantity: {listed(goal.categories)}.")
-        encoding = goal.encoding(self.grid, decimal, notes)
-        y = pd.Series(goal.read_as(encoding) if goal.is_numeric else goal.labels)
+        if kind == "quantity" and sum(goal.words.values()) >= len(self) / 2:
+            raise ValueError(f"{name} holds text, so it is no quantity: {listed([*goal.words])}.")
+        if goal.is_numeric or kind == "quantity":
+            y = pd.Series(goal.read_as(goal.number_encoding(self.grid, decimal, notes)))
+        else:
+            y = pd.Series(goal.labels)
+            notes += goal.notes
         if lost := self.rows[y.isna()].tolist():
             notes.append(f"Left out {named('row', lost)}: no usable value in {name}.")
-        y = y.dropna()
+        if (y := y.dropna()).empty:
+            raise ValueError(f"No row has a value in {name}{self.grid.in_sheet}.")
         values = np.asarray(y.unique())
         if goal.is_numeric and not kind:
             few = looks_like_classes(values) and (len(values) <= len(y) / 2 or {*values} <= {0, 1})
             kind, other = ("classes", "quantity") if few else ("quantity", "classes")
-            cause = (
-                f"Read {name}, with {len(values):,} different values, as {'a ' * (not few)}{kind}."
+            cause = f"Read the numbers in {name} as {'classes' if few else 'a quantity'}."
+            notes.append(
+                advise(cause, "kind", {other: f"if they are {'amounts' if few else 'labels'}"})
             )
-            notes.append(advise(cause, "kind", {other: "if that is wrong"}))
         if kind == "quantity":
             return y.to_numpy(float), y.index.to_numpy(), ()
         if len(values) > MOST_CLASSES:
@@ -239,7 +247,11 @@ class Table:
 
     def encode(self, encodings: Sequence[Encoding]) -> Array:
         """Return every row's features, made as they were from the table that gave `encodings`."""
-        if self.grid.mark and not self.grid.marks and any(e.decimal == "," for e in encodings):
+        if (
+            self.grid.parsed_with
+            and not self.grid.marks
+            and any(e.decimal == "," for e in encodings)
+        ):
             return Table(partial(self._read, parse=False)).encode(encodings)
         names, columns = [each.column for each in encodings], list(self.columns.values())
         if self.grid.names:
@@ -251,14 +263,12 @@ class Table:
             if given == encodings[0].file_columns - 1:
                 columns.insert(encodings[0].target_place, columns[0])
             if len(columns) != encodings[0].file_columns:
-                raise ValueError(
-                    f"A row has {given} values, but needs {len(names)}: {listed(names)}."
-                )
+                raise ValueError(f"A row has {given} values, but needs {named('column', names)}.")
             columns = [columns[int(name.split()[1]) - 1] for name in names]
-        marks = (
-            c.decimal_mark(self.grid, [], e.decimal or ".") for c, e in zip(columns, encodings)
-        )
-        settled = [each._replace(decimal=mark) for each, mark in zip(encodings, marks)]
+        settled = [
+            each._replace(decimal=column.decimal_mark(self.grid, [], each.decimal or "."))
+            for column, each in zip(columns, encodings)
+        ]
         return _features_of(columns, settled, np.arange(len(self)))
 
 

@@ -29,23 +29,25 @@ def read_sheet(archive: ZipFile, sheet: str | None, grid: Grid) -> list[list]:
             except ValueError as error:
                 faults.append(str(error))
     book = calamine.load_workbook(io.BytesIO(copy.getvalue()))
-    pages = {}
+    sizes: dict[str, int] = {}
     for about in book.sheets_metadata:
         if about.name == sheet or not sheet and about.visible == calamine.SheetVisibleEnum.Visible:
             try:
-                pages[about.name] = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                page = book.get_sheet_by_name(about.name, load_merged_cells=False)
             except calamine.WorksheetNotFound:
                 grid.notes.append(f"Could not read sheet {about.name!r}. {faults[0]}")
-    sizes = {name: page.width * page.height for name, page in pages.items() if page.width}
-    if not sizes:
+                continue
+            if page.width * page.height > max(sizes.values(), default=0):
+                largest = page
+            sizes[about.name] = page.width * page.height
+    if not any(sizes.values()):
         absent = f"Found no filled sheet{f' {sheet!r}' * bool(sheet)} among {book.sheet_names}."
         raise ValueError(" ".join(grid.notes) or absent)
-    largest, *grid.other_sheets = sorted(sizes, key=lambda name: -sizes[name])
-    if others := grid.other_sheets:
-        cause = f"Read the largest sheet, {largest!r}, and left out {listed(others)}."
+    if others := [name for name, size in sizes.items() if size and name != largest.name]:
+        cause = f"Read the largest sheet, {largest.name!r}, and left out {listed(others)}."
         grid.notes.append(advise(cause, "sheet", {others[0]: "for that one"}))
-    grid.in_sheet = f" in sheet {largest!r}"
-    return pages[largest].to_python(skip_empty_area=False)
+    grid.in_sheet, grid.other_sheets = f" in sheet {largest.name!r}", others
+    return largest.to_python(skip_empty_area=False)
 
 
 def _check_sheet(archive: ZipFile, path: str) -> None:

@@ -66,7 +66,7 @@ def test_what_new_rows_lack():
         read_rows({"doors": 3}, encodings)
     with pytest.raises(ValueError, match="'price' must hold numbers, but it holds text: 'dear'"):
         read_rows({**ROW, "price": "dear"}, encodings)
-    with pytest.raises(ValueError, match="has 2 values, but needs 3"):
+    with pytest.raises(ValueError, match="has 2 values, but needs columns 'doors', "):
         read_rows([["2", "yes"]], encodings)
 
 
@@ -107,6 +107,11 @@ def test_new_rows_by_position_with_or_without_the_unused_columns():
         ("colour,kind\n" + "red,a\nblue,b\n" * 3, ["colour", "kind"]),
         ("red,a\nblue,b\nred,b\n" * 2, ["column 1", "column 2"]),
         ("kind,2019,2020\n" + "a,5,7\nb,3,1\n" * 3, ["kind", "2019", "2020"]),
+        ("# x y\n" + "5.5 2\n9 3.5\n" * 3, ["x", "y"]),
+        (
+            "".join(f"{n % 2}\t{7 * n}\tflat {n} b\n" for n in range(6)),
+            [f"column {n}" for n in "123"],
+        ),
         ("0,1,2\n" + "5.5,2,7\n9,3.5,1\n" * 3, ["0", "1", "2"]),
         ("Flowers of 1936\n" + "5.5,2,a\n9,3.5,b\n" * 3, ["column 1", "column 2", "column 3"]),
         ("who\tscore\n" + "".join(f"Ann {n}00\t{n % 2}\n" for n in range(6)), ["who", "score"]),
@@ -124,6 +129,7 @@ def test_a_data_frame_of_any_types():
             "ok": [True, False, True, False],
             "size": pd.Categorical([*"SLLS"]),
             "day": pd.to_datetime(["2020-01-01", "2020-01-02"] * 2),
+            "tags": [["a"], ["b", "c"], [], ["d"]],
             "kind": [b"x", b"x", b"y", b"y"],
         },
         index=[7, 7, 2, 0],

@@ -95,6 +95,7 @@ def test_however_it_was_saved_the_result_is_the_same(way):
         ("cp1253", ("γάτα", "σκύλος")),
         ("cp932", ("アヤメ", "桜の花")),
         ("utf-8", ("$5_a$", "<b>x</b>")),
+        ("utf-8", ("FALSE", "TRUE")),
         ("utf-8", ("None", "قطة")),
     ],
 )
@@ -132,7 +133,9 @@ def test_numbers_as_people_write_them(cells, values):
     assert read(column(*cells)).x.ravel().tolist() == values
 
 
-@pytest.mark.parametrize("stray", ["1_0", "10²", "inf", "1e999", "1.2.3", "<5", "#DIV/0!", "?"])
+@pytest.mark.parametrize(
+    "stray", ["1_0", "10²", "inf", "1e999", "1.2.3", "3-4", "<5", "#DIV/0!", "?"]
+)
 def test_what_is_not_a_number_is_a_gap_and_its_row_stays(stray):
     data = read(column(stray, 9, 7, 5, 3))
     np.testing.assert_array_equal(data.x.ravel(), [np.nan, 9, 7, 5, 3])
@@ -229,6 +232,7 @@ def test_a_target_of_numbers_is_classes_or_a_quantity_and_can_be_overruled():
     assert read(many).class_names == () and "as a quantity" in read(many).notes[0]
     assert len(read(many, kind="classes").class_names) == 12
     assert read(labelled(*[1, 2, "3+"] * 2)).class_names == ("1", "2", "3+")
+    assert read(labelled(*[1, 2, "3+"] * 2), kind="quantity").y.tolist() == [1, 2, 1, 2]
 
 
 @pytest.mark.parametrize("labels", [("A", "a"), ("AA", "Aa", "aa"), ("AABB", "AaBb", "aabb")])
@@ -291,6 +295,7 @@ REFUSED = [
     ("kind\na\nb\n", {}, "only one column"),
     (CLEAN.replace("30.5", "30,5"), {}, "Row 3 has 4 cells, but the table has 3 columns"),
     ("x,kind\n1,5,a\n2,25,b\n7,5,a\n", {}, "Row 2 has 3 cells, but the table has 2 columns"),
+    ("x;kind\n1,5;a;p\n2,25;b;q\n7,5;a;r\n", {}, "Row 2 has 3 cells"),
     (CLEAN.replace("30.5", '"30.5'), {}, 'Row 3 has a quote (") that is never closed'),
     (CLEAN.replace("length", "kind"), {}, "'kind (column 1)', 'Größe', 'kind (column 3)'"),
     (CLEAN, {"target": "knid"}, "The columns are 'length', 'Größe', 'kind'"),
