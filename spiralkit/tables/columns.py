@@ -16,6 +16,7 @@ from spiralkit.tables.messages import advise, listed
 
 FREE_TEXT = "names, codes or free text"
 COUNTER, RESTATEMENT = "counts the rows", "restates the target"
+_NO_TEXT = pd.Series(dtype=str)
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\w+ \d\d?,? \d{4}")
 _CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]")
 
@@ -27,6 +28,7 @@ class Column:
         self.name, self.cells = name, cells
         self.marks: set[str] = set()  # the decimal marks that it uses beyond doubt
         self.units: set[str] = set()
+        self._sample = _NO_TEXT
         self.notes: list[str] = []
         self.numbers = self.with_commas = np.broadcast_to(np.nan, len(cells))
         if pd.api.types.is_any_real_numeric_dtype(cells):
