@@ -32,6 +32,14 @@ def test_a_proved_cause_needs_no_reminder():
     assert "out of bounds" in result.message and "half as large" not in result.message
 
 
+def test_a_fixed_size_in_a_reshape_is_not_called_a_wrong_sign():
+    def embed(table, contexts):
+        return table[contexts].reshape(len(contexts), 2 * contexts.shape[1])
+
+    result = mark(exercises()["embed"], embed)
+    assert result.mistake == "wrong_size" and "reshape(len(contexts), -1)" in result.fix
+
+
 def test_infinity_is_not_called_a_fault_where_the_answer_holds_it():
     result = mark(exercises()["causal_mask"], lambda n: np.full((n, n), -np.inf))
     assert not result.passed and "NaN or infinity" not in result.message

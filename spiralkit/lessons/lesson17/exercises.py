@@ -137,6 +137,12 @@ deep_forward.wrong_edit(
         "return inputs,": "return early,",
     },
 )
+deep_forward.wrong_edit(
+    "last_input_left_out",
+    "`inputs` is one short. The last layer is given something too, so append that before you work "
+    "out the logits.",
+    {"return inputs,": "return inputs[:-1],"},
+)
 deep_forward.remind(
     r"index out of range|to unpack",
     "`net` is one flat list, with two arrays for each layer. So there are `len(net) // 2` layers, "
@@ -257,6 +263,12 @@ deep_backward.wrong_edit(
     "You have a pair for each layer. `net` is one flat list, so join each pair on with `+`: `[dW, "
     "db] + gradients`.",
     {"[dW, db] +": "[[dW, db]] +"},
+)
+deep_backward.wrong_edit(
+    "boost_added",
+    "Your boost is `1 + dropout_rate`, which is close but not right. At a rate of 0.2 it is 1 / "
+    "0.8, or 1.25.",
+    {"/ (1 -": "* (1 +"},
 )
 deep_backward.remind(
     r"index out of range|matmul|broadcast",
@@ -453,6 +465,15 @@ fit.wrong_edit(
     "themselves: `net[i], means[i], squares[i] = ...`. Assigning to a loop's variable does not "
     "do that.",
     {"net[i], means[i], squares[i] = moved": "pass"},
+)
+AFRESH = "means, squares = [0 * w for w in net], [0 * w for w in net]"
+fit.wrong_edit(
+    "adam_restarts",
+    "Adam starts afresh in every epoch. Make its averages and its count of steps once, before the "
+    "loop over epochs.",
+    {"for x, labels in": f"{AFRESH}\n    for x, labels in"},
+    {"for x, labels in": f"{AFRESH}\n    step = 0\n    for x, labels in"},
+    {"for x, labels in": "step = 0\n    for x, labels in"},
 )
 
 

@@ -113,6 +113,12 @@ standardise.wrong_edit(
     {"np.isnan(scaled), 0, scaled": "np.isnan(scaled), 0, np.where(spread == 0, 1, scaled)"},
     {"np.isnan(scaled), 0, scaled": "np.isnan(scaled), 0, np.where(spread == 0, 0, scaled)"},
 )
+standardise.wrong_edit(
+    "rows_dropped",
+    "You left out every training row that has a gap, and so lost its other columns too. "
+    "`np.nanmean` and `np.nanstd` skip only the gaps.",
+    {"train_x": "train_x[~np.isnan(train_x).any(axis=1)]"},
+)
 
 
 ISLANDS = ["Biscoe", "Dream", "Torgersen"]
@@ -185,6 +191,21 @@ category_columns.wrong_edit(
     "a time, or make the list an array first.",
     {"return columns": "return np.zeros(len(categories))"},
     {"return columns": "return np.zeros(len(values))"},
+)
+category_columns.wrong_edit(
+    "one_row_for_all",
+    "The 1s pile up, since every value writes into the same row. Make a new row of 0s for each.",
+    {"columns[row,": "columns[:,"},
+    {"columns[row,": "columns[row:,"},
+)
+category_columns.wrong_edit(
+    "stranger_is_last",
+    "A word that is not among the categories was counted as the last one, since an index of -1 "
+    "counts from the end. Give it a row of 0s.",
+    {
+        "value in categories": "True",
+        "categories.index(value)": "categories.index(value) if value in categories else -1",
+    },
 )
 category_columns.remind(
     r"only integers|indices must be",

@@ -3,6 +3,7 @@
 # A solution is shown to the learner as it stands, so its inner function has no annotations.
 # mypy: allow-untyped-defs, allow-untyped-calls
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,10 @@ SLOPES = [f"the slope that it notes for `{name}` itself" for name in "ab"]
 
 def what_it_remembers(result: Any, a: Value, b: Value) -> dict[str, Any]:
     found: dict[str, Any] = {"the result's `data`": float(result.data)}
+    if any(hasattr(link, "inputs") for link in result.inputs):
+        return found | dict.fromkeys(SLOPES, "none: its links are not pairs")
+    if any(isinstance(first, Real) and hasattr(last, "inputs") for first, last in result.inputs):
+        return found | dict.fromkeys(SLOPES, "it comes before the input")
     if any(isinstance(slope, tuple) for _, slope in result.inputs):
         return found | dict.fromkeys(SLOPES, "none: the pairs are wrapped in something else")
     if any(hasattr(slope, "inputs") for _, slope in result.inputs):
@@ -96,6 +101,17 @@ times.wrong_edit(
     "The two pairs are inside one list or tuple. Give each as an argument of its own, as `plus` "
     "does.",
     {"(a, b.data), (b, a.data)": "[(a, b.data), (b, a.data)]"},
+)
+times.wrong_edit(
+    "slope_first",
+    "Each pair is the wrong way round. The input comes first, and then its slope.",
+    {"(a, b.data), (b, a.data)": "(b.data, a), (a.data, b)"},
+)
+times.wrong_edit(
+    "no_slopes",
+    "The result notes `a` and `b`, but not their slopes. Each link is a pair, (input, slope), as "
+    "in `plus`.",
+    {"(a, b.data), (b, a.data)": "a, b"},
 )
 times.remind(
     r"'Value' and|and 'Value'",
@@ -206,10 +222,21 @@ backward_order.wrong_edit(
     "The list is empty. If you defined a helper, it does nothing until you call it on the loss.",
     {"\nvisit(loss)": ""},
 )
+backward_order.wrong_edit(
+    "only_the_loss",
+    "Only the loss is listed. If your function calls itself, keep what each call returns, as "
+    "`starting_numbers` does with `+=`.",
+    {"order[::-1]": "[loss]"},
+)
+backward_order.remind(
+    r"which values are in",
+    "Every value must be listed just once. Visit all of a value's inputs, with no `return` until "
+    "that loop has ended, and then append the value itself.",
+)
 backward_order.remind(
     r"come before one",
-    "A value may be listed only once all of its inputs have been, and that list, reversed, is the "
-    "answer. A set keeps no order, and sorting by `data` says nothing about the links.",
+    "Another path may still owe a value some gradient when the first one reaches it. Try listing "
+    "each value after all of its inputs, and then reversing the list.",
 )
 TOO_SOON = (
     "A value is listed as soon as one path reaches it, but another path may still owe it some "
@@ -240,7 +267,7 @@ def one_link_only(loss: Value) -> list[Value]:
 
 def forward_and_back(result: Any, z: Tensor) -> dict[str, Any]:
     if not isinstance(result, Tensor):
-        return {}
+        return {"the result's `data`": "none: it is not a Tensor"}
     g = np.arange(2.0, z.data.size + 2).reshape(z.shape)
     back: Any = "not a function"
     if all(callable(rule) for _, rule in result.inputs):
@@ -310,6 +337,16 @@ sine.wrong_edit(
     "tensor_in_rule",
     "Your rule uses the tensor itself. A rule works on plain arrays, so give NumPy `z.data`.",
     {"np.cos(z.data)": "np.cos(z)"},
+)
+sine.wrong_edit(
+    "plain_array",
+    "That is a plain array, which remembers nothing. Return `sk.Tensor(numbers, (z, rule))`.",
+    {"sk.Tensor(np.sin(z.data), (z, lambda g: g * np.cos(z.data)))": "np.sin(z.data)"},
+)
+sine.wrong_edit(
+    "tanhs_slope",
+    "`1 - a**2` is tanh's slope. Sine's is the cosine of its input.",
+    {"np.cos(z.data)": "(1 - np.sin(z.data) ** 2)"},
 )
 sine.remind(
     r"unpack",

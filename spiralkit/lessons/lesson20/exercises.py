@@ -86,6 +86,12 @@ convolve.wrong_edit(
     "places.",
     {"return feature_map": "return feature_map.ravel()"},
 )
+convolve.wrong_edit(
+    "no_overlap",
+    "Your filter jumps by its own width. It should move one pixel at a time, so the patches "
+    "overlap.",
+    {"return feature_map": "return feature_map[::size, ::size]"},
+)
 convolve.remind(
     r"broadcast|out of bounds",
     "Each patch must have the filter's shape. Cut both ways in one pair of brackets, as in "
@@ -220,6 +226,17 @@ max_pool.wrong_edit(
     "axis where it lies: (rows, 2, columns, 2).",
     {"return pooled": "return feature_map.reshape(rows, columns, 4).max(axis=2)"},
 )
+max_pool.wrong_edit(
+    "taken_as_square",
+    "That works only on a square map. Find the numbers of rows and of columns separately.",
+    {"shape[1]": "shape[0]"},
+)
+max_pool.wrong_edit(
+    "left_flat",
+    "The numbers are right, but they are in one long row. Give the result a row for each row of "
+    "squares.",
+    {"return pooled": "return pooled.ravel()"},
+)
 max_pool.remind(
     r"out of bounds|zero-size",
     "The result is half as large each way. Its entry `[row, column]` comes from the square that "
@@ -245,6 +262,7 @@ def how_they_moved(result: Any, images: Array, most: int, rng: Any) -> dict[str,
     several = len(seen) > 1
     return {
         "the shape of the result": result.shape,
+        "whether anything moves": seen != {(0, 0)},
         "whether each image is the one given, only moved": None not in found,
         "whether each image gets a move of its own": several,
         "whether the gap that a move leaves is filled with 0s": not several or None not in moves[0],
@@ -323,6 +341,12 @@ shift_randomly.wrong_edit(
     "The images only ever move one way. A piece that starts at `most` has not moved, so draw its "
     "start from 0 to `2 * most`.",
     {"2 * most + 1": "most + 1"},
+)
+shift_randomly.wrong_edit(
+    "never_moves",
+    "No image moves. Store each moved image in the result: assigning to a loop's variable changes "
+    "nothing in the array.",
+    {"return moved": "return images.copy()"},
 )
 shift_randomly.remind(
     r"broadcast|inhomogeneous|the shape of the result",

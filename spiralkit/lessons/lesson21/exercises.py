@@ -100,6 +100,11 @@ letter_examples.wrong_edit(
     "added to a list. Use `append`.",
     {"contexts.append": "contexts.extend"},
 )
+letter_examples.wrong_edit(
+    "contexts_as_lists",
+    'Each context is a list of letters, and should be one string. `"".join(letters)` makes one.',
+    {"text[i : i + size]": "list(text[i : i + size])"},
+)
 letter_examples.remind(
     r"string index out of range",
     "The last target is the closing full stop, so a name gives `len(name) + 1` examples.",
@@ -271,6 +276,12 @@ pick_letters.wrong_edit(
     "You always pick the last letter, whose edge is beyond every dart. Stop at the first edge "
     "that is beyond it.",
     {"(edges < darts[:, None]).sum(axis=1)": "np.full(len(darts), edges.shape[1] - 1)"},
+)
+pick_letters.wrong_edit(
+    "not_divided_by_total",
+    "Your stretches do not add up to 1. Divide the powers by their row's total, to finish the "
+    "softmax.",
+    {"(probs,": "(powers,"},
 )
 
 sheet.question(

@@ -118,6 +118,12 @@ attention_weights.wrong_edit(
     "can all round to 0. Add the mask first.",
     {" + mask": "", ")).exp()": ") + mask).exp()"},
 )
+attention_weights.wrong_edit(
+    "mask_after_softmax",
+    "You added the mask to the weights, which leaves minus infinity in them. Add it to the "
+    "scores, before the softmax.",
+    {" + mask": "", "sum(axis=-1, keepdims=True)": "sum(axis=-1, keepdims=True) + mask"},
+)
 attention_weights.remind(
     r"no attribute 'max'",
     "Take the largest from the plain array: `scores.data.max(axis=-1, keepdims=True)`. Lesson "

@@ -64,8 +64,21 @@ def operators(node: Any, run: Run) -> Iterator[Option]:
                 name = KINDS.get((old, new), "wrong_operator")
                 cost = 1 if (old, new) in REASONS | KINDS else 2.3 + rank / 4
                 yield name, cost, words.strip(), f" {new} ".join(map(atom, operands))
-    if isinstance(run.program.parents[node], ast.stmt | ast.Call | ast.Tuple):
+    if _is_in_a_reshape(node, run):  # There, any negative size would do what -1 does.
+        words = f"`{text(node)}` is not always the right size. In a shape, -1 means whatever fits."
+        yield "wrong_size", 2.6, words, "-1"
+    elif isinstance(run.program.parents[node], ast.stmt | ast.Call | ast.Tuple):
         yield "wrong_sign", 2.6, f"`{text(node)}` has the wrong sign. Negate it.", f"-{atom(node)}"
+
+
+def _is_in_a_reshape(node: ast.AST, run: Run) -> bool:
+    parent = run.program.parents[node]
+    if isinstance(parent, ast.Tuple):
+        node, parent = parent, run.program.parents[parent]
+    match parent:
+        case ast.Call(ast.Attribute(owner, "reshape"), arguments):
+            return node in arguments[text(owner) == "np" :]
+    return False
 
 
 def comparisons(node: Any, run: Run) -> Iterator[Option]:
