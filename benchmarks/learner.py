@@ -74,17 +74,11 @@ class Learner:
         notebook = self.http.get(f"{self.server}/api/contents/{CAPSTONE}").json()["content"]
         wanted = {"path": CAPSTONE, "type": "notebook", "kernel": {"name": "python3"}}
         kernel = self.http.post(f"{self.server}/api/sessions", json=wanted).json()["kernel"]["id"]
-        channels = f"{self.server}/api/kernels/{kernel}/channels"
-        self.socket = websocket.create_connection(
-            channels.replace("http", "ws", 1),
-            cookie=self.http.prepare_request(requests.Request("GET", channels)).headers["Cookie"],
-            subprotocols=["v1.kernel.websocket.jupyter.org"],
-            http_no_proxy=["*"],
-            timeout=PATIENCE,
-        )
-        Thread(target=self.listen, daemon=True).start()
-        for _ in self.ask("execute_request", {"code": ONE_THREAD, "silent": True}):
-            pass
+        try:
+            self.connect(kernel)
+        except ConnectionError as error:  # JupyterLab, too, would try again.
+            self.errors.append(f"{error} as the kernel started")
+            self.connect(kernel)
         widgets = {}
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
@@ -102,6 +96,19 @@ class Learner:
                 self.play_button = key
                 break
         self.picture(self.screen, {"ask": "view", "width": 820, "ratio": 1, "dark": False})
+
+    def connect(self, kernel: str) -> None:
+        channels = f"{self.server}/api/kernels/{kernel}/channels"
+        self.socket = websocket.create_connection(
+            channels.replace("http", "ws", 1),
+            cookie=self.http.prepare_request(requests.Request("GET", channels)).headers["Cookie"],
+            subprotocols=["v1.kernel.websocket.jupyter.org"],
+            http_no_proxy=["*"],
+            timeout=PATIENCE,
+        )
+        Thread(target=self.listen, daemon=True).start()
+        for _ in self.ask("execute_request", {"code": ONE_THREAD, "silent": True}):
+            pass
 
     def click_train(self, first: float, clicks: int) -> None:
         """Each wait runs from when the click was due, so that falling behind cannot hide."""
@@ -147,7 +154,7 @@ class Learner:
             if reply.get("id") or reply.get("asked") == "next":
                 sent, out = pending.pop(0)
                 travel = max(now - sent - reply.get("took", 0) / 1000, 0)
-                quickest = min(travel, quickest if out > 1 else (quickest + travel) / 2)
+                quickest = min(travel, quickest) if out > 1 else travel
                 wanted = quickest + min(quickest + 0.02, QUEUE)
                 # Version 0.1 always keeps three requests on their way.
                 allowed = math.ceil(out * wanted / (now - sent)) if "took" in reply else 3

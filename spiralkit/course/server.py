@@ -3,6 +3,7 @@
 import logging
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
@@ -125,6 +126,13 @@ class HubServer(CourseServer):
     def _default_root_dir(self) -> str:
         return str(Path.home() / folder.DEFAULT)
 
+    def course_defaults(self) -> Config:
+        config = super().course_defaults()
+        # Jupyter picks a kernel's TCP ports some seconds before the kernel binds them. When a whole
+        # class starts at once, they take one another's, and some of the kernels die.
+        config.KernelManager.transport = "ipc"
+        return config
+
     def load_config_file(self, suppress_errors: bool = True) -> None:  # type: ignore[override]
         super().load_config_file(suppress_errors)
         # Asked now, because JupyterHub is about to fill in a page of its own.
@@ -141,6 +149,9 @@ class HubServer(CourseServer):
             first = (lessons / first_notebook(lessons)).relative_to(root)
             self.default_url = f"/lab/tree/{url_escape(first.as_posix())}"
         super().init_configurables()
+        # A socket's path is limited to about 100 bytes, which a long home folder would exceed.
+        self.sockets = TemporaryDirectory()
+        self.kernel_manager.connection_dir = self.sockets.name
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -38,7 +38,7 @@ class Requests {
     this.lastAnswered = now;
 
     // Only a request that travelled alone can show that the link has become slower.
-    this.quickest = Math.min(travel, request.ahead ? this.quickest : (this.quickest + travel) / 2);
+    this.quickest = request.ahead ? Math.min(travel, this.quickest) : travel;
     const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
     this.allowed = Math.ceil(((request.ahead + 1) * wanted) / trip);
   }

@@ -17,6 +17,7 @@ class Panel(Generic[M]):
     `setup` draws everything once, and marks what will move with `animated=True`. `update` then
     only changes those artists. The rest is kept as a ready-made background, which is redrawn
     if `update` changes the axis limits, and set up afresh if `key` changes.
+    In motion, only the artists that matplotlib has marked `stale` are taken to have changed.
     """
 
     title = ""

@@ -7,6 +7,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 import pytest
 import requests
 from requests.adapters import HTTPAdapter, Retry
@@ -47,7 +48,7 @@ c.Spawner.args = ["--allow-root"]
         session.post(user).raise_for_status()
         session.post(f"{user}/server").raise_for_status()
         wait_for(lambda: session.get(user).json()["server"])
-        yield lambda path: session.get(f"{address}/user/ada/{path}")
+        yield lambda path, method="GET": session.request(method, f"{address}/user/ada/{path}")
     finally:
         hub.terminate()
         hub.wait(60)
@@ -82,4 +83,11 @@ def test_the_administrator_has_the_last_word(tmp_path, settings, lessons, page, 
         assert opened.url.rstrip("?").endswith(f"/user/ada/{page}")
         assert f'"name": "{manager}"'.lower() in opened.text.lower()
         assert "autosave.js" in opened.text
+        # A kernel that listens on no port can lose none to another learner's.
+        kernel = get("api/kernels", "POST").json()["id"]
+        wait_for(lambda: get(f"api/kernels/{kernel}").json()["execution_state"] != "starting")
+        (process,) = (
+            each for each in psutil.Process().children(True) if kernel in " ".join(each.cmdline())
+        )
+        assert sum("-ipc-" in each.laddr for each in process.net_connections("unix")) >= 5
     assert (home / lessons / "00_start_here.ipynb").exists()

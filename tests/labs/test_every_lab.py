@@ -35,6 +35,7 @@ def make(driver, label, value):
 def assert_in_step(driver):
     """The last frame sent must be what a new picture of the model would show, numbers and all."""
     lab = driver.lab
+    moving = driver.pixels.astype(int)
     lab.answer({"ask": "sharp"})
     assert driver.readouts == lab.model.readouts()
     assert not re.search(r"\bnan\b", str(driver.readouts))
@@ -42,6 +43,8 @@ def assert_in_step(driver):
         cell.built_for = None  # so that nothing is kept from earlier frames
     fresh = lab.picture.draw(lab.model, lab.width, lab.theme)
     assert np.array_equal(driver.pixels, fresh.convert("RGB"))
+    assert np.abs(moving - driver.pixels).max() <= 13, "a moving frame kept something stale"
+    assert len({dial.label for dial in lab.sliders}) == len(lab.sliders), "a drag goes by its label"
 
 
 @every_lab

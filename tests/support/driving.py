@@ -64,6 +64,11 @@ class Driver:
         widget = self.lab[label]
         widget.value = str(value) if hasattr(widget, "options") else value
 
+    def slide(self, label, position):
+        """Drag a slider's handle to a place, and keep hold of it."""
+        event = {"kind": "slide", "label": label, "position": position}
+        self.lab.answer({"ask": "next", "events": [event]})
+
     def tick(self, frames=1):
         for _ in range(frames):
             self.lab.answer({"ask": "next", "steps": 1})

@@ -1,0 +1,103 @@
+"""What a lab sends: patches, several frames to a reply, and the answers to a drag."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+import spiralkit as sk
+from spiralkit.labs import lab as labs
+from spiralkit.labs.patches import Patcher
+from tests.support.driving import Canvas, Driver
+
+
+def carry(patcher, canvas, picture, exact):
+    """Send a picture of RGB pixels, and return what arrives and how many bytes it took."""
+    opaque = np.dstack([picture, np.full(picture.shape[:2], 255)]).astype(np.uint8)
+    header, data = patcher.patch(opaque.view(np.uint32)[..., 0], exact)
+    return canvas.apply(header, data).astype(int), len(data)
+
+
+PICTURES = arrays(np.uint8, st.sampled_from([(1, 1, 3), (4, 5, 3), (3, 300, 3)]))
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(PICTURES, st.booleans(), st.booleans()), min_size=1, max_size=8))
+def test_any_pictures_arrive_exactly_or_within_a_few_shades(pictures):
+    patcher, canvas = Patcher(), Canvas()
+    for picture, exact, reloaded in pictures:
+        if reloaded:
+            patcher.forget()
+            canvas = Canvas()
+        shown, _ = carry(patcher, canvas, picture, exact)
+        assert np.abs(shown - picture).max() <= (0 if exact else 6)
+
+
+def test_a_slow_fade_is_not_lost_and_a_flat_area_keeps_its_exact_colour():
+    patcher, canvas = Patcher(), Canvas()
+    for shade in range(255, 100, -1):
+        shown, _ = carry(patcher, canvas, np.full((20, 30, 3), shade), exact=False)
+        assert np.abs(shown - shade).max() <= 6
+    shown, _ = carry(patcher, canvas, np.full((20, 30, 3), (1, 2, 3)), exact=False)
+    assert (shown == (1, 2, 3)).all()
+
+
+def test_a_patch_grows_with_the_change_and_not_with_the_picture():
+    patcher, canvas = Patcher(), Canvas()
+    picture = np.random.RandomState(0).randint(256, size=(400, 900, 3))
+    shown, whole = carry(patcher, canvas, picture, exact=False)
+    assert np.abs(shown - picture).max() <= 10
+    carry(patcher, canvas, picture, exact=True)
+    picture[-10:, -10:] = 0
+    shown, part = carry(patcher, canvas, picture, exact=True)
+    assert np.array_equal(shown, picture) and part < 200 < 100_000 < whole
+
+
+def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone():
+    alone, shared = (Driver(sk.labs.capstone(batch_size=None, speed=1)) for _ in range(2))
+    for driver in alone, shared:
+        driver.press("Play")
+    alone.tick(4)
+    shared.lab.answer({"ask": "next", "steps": 4})
+    assert alone.frames == shared.frames and shared.number("Epoch") == 4
+    assert np.array_equal(alone.pixels, shared.pixels)
+
+
+@pytest.mark.parametrize(("seconds", "size", "batch"), [(9, 1e9, 4), (1e-9, 1e9, 1), (9, 1, 1)])
+def test_only_quick_light_frames_are_asked_for_several_at_once(monkeypatch, seconds, size, batch):
+    monkeypatch.setattr(labs, "REPLY_SECONDS", seconds)
+    monkeypatch.setattr(labs, "REPLY_BYTES", size)
+    driver = Driver(sk.labs.capstone())
+    driver.press("Play")
+    assert driver.lab.advance(2)[1] == batch
+
+
+def test_a_strained_link_gets_smaller_frames_and_a_whole_one_at_rest():
+    driver = Driver(sk.labs.capstone(), width=800)
+    driver.press("Play")
+    driver.lab.answer({"ask": "next", "steps": 1, "coarse": True})
+    assert driver.pixels.shape[1] == 480
+    driver.lab.answer({"ask": "sharp"})
+    assert driver.pixels.shape[1] == 800
+
+
+def test_a_drag_moves_the_model_and_leaves_the_handle_to_the_page():
+    driver = Driver(sk.labs.capstone())
+    slider = driver.lab["Learning rate"]
+    driver.slide("Learning rate", 0)
+    driver.press("Play")
+    driver.tick(2)
+    assert (driver.model.rate, slider.value) == (0.001, "0.2")
+
+    frames = driver.frames
+    slider.index = 0  # The handle is let go.
+    assert (driver.model.rate, driver.frames) == (0.001, frames)
+
+
+def test_a_page_that_opens_after_an_unfinished_drag_shows_the_dragged_value():
+    driver = Driver(sk.labs.hidden_layer())
+    driver.slide("Bend", 0.35000000000000003)
+    driver.slide("Width", 5.0)
+    lab = Driver(driver.lab).lab
+    assert (lab["Bend"].value, lab["Width"].value, lab.model.net.sizes) == (0.35, 5, (2, 5, 1))
