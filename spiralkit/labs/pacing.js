@@ -2,7 +2,7 @@
 // a queue that Pause would have to wait in. Times are in milliseconds.
 
 const QUEUE = 70; // the longest that a request should wait behind others
-const STRAINED = 40, EASY = 12; // the link's time for one frame
+const SLOWEST = 40; // the longest that the link should take over one frame
 const HEAVY = 8000; // bytes. A frame that is lighter than this is not what holds a link up.
 
 class Requests {
@@ -12,7 +12,12 @@ class Requests {
   quickest = Infinity; // the round trip when nothing is in the way, without the kernel's own time
   lastAnswered = 0;
   carrying = 0; // the link's time for one frame, lately
-  strained = false; // If so, frames had better be coarse than late.
+  tooHeavy = 0; // the bytes of a frame that the link could not keep up with
+
+  // Then frames had better be coarse than late, until they become light or the lab comes to rest.
+  get strained() {
+    return this.tooHeavy > 0;
+  }
 
   hasRoom = () => this.pending.length < this.allowed;
 
@@ -28,19 +33,20 @@ class Requests {
     if (!request) return;
     const now = performance.now(), trip = Math.max(now - request.sent, 1), travel = Math.max(trip - took, 0);
 
-    if (frames[0]?.sharp) [this.carrying, this.strained] = [0, false];
-    else if (frames.length) {
-      const carrying = now - Math.max(this.lastAnswered, request.sent + this.quickest) - took;
-      this.carrying += (Math.min(carrying / frames.length, 3 * STRAINED) - this.carrying) / 3;
-      if (this.carrying < EASY) this.strained = false;
-      if (this.carrying > STRAINED && bytes / frames.length > HEAVY) this.strained = true;
-    }
-    this.lastAnswered = now;
-
     // Only a request that travelled alone can show that the link has become slower.
     this.quickest = request.ahead ? Math.min(travel, this.quickest) : travel;
     const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
     this.allowed = Math.ceil(((request.ahead + 1) * wanted) / trip);
+
+    if (frames[0]?.sharp) this.carrying = this.tooHeavy = 0;
+    else if (frames.length) {
+      const carrying = now - Math.max(this.lastAnswered, request.sent + this.quickest) - took;
+      this.carrying += (Math.min(carrying / frames.length, 3 * SLOWEST) - this.carrying) / 3;
+      const each = bytes / frames.length;
+      if (each < this.tooHeavy / 10) this.carrying = this.tooHeavy = 0;
+      if (this.carrying > SLOWEST && each > HEAVY) this.tooHeavy ||= each;
+    }
+    this.lastAnswered = now;
   }
 }
 

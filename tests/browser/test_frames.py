@@ -122,7 +122,8 @@ QUICK, WIFI, DISTANT = (1e9, 1), (5e6, 100), (1e9, 100)
         (18_000, [QUICK, WIFI], 30, False),
         (18_000, [DISTANT, WIFI], 30, False),
         (55_000, [WIFI, WIFI], 25, True),
-        (55_000, [WIFI, DISTANT], 55, False),
+        (35_000, [WIFI, WIFI], 40, True),
+        (18_000, [WIFI, DISTANT], 55, False),
         (55_000, [QUICK, DISTANT], 55, False),
     ],
 )
