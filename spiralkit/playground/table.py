@@ -60,9 +60,8 @@ class OwnTable:
         """Find the columns, and name the chosen ones as the file spells them."""
         if isinstance(self.table, Dataset):
             return self
-        found = self.found or datasets.read_table(
-            self.table, encoding=self.encoding, sheet=self.sheet, header_row=self.header_row
-        )
+        options = {name: self.get(name) for name in ("encoding", "sheet", "header_row")}
+        found = self.found or datasets.read_table(self.table, self.target, **options)
         check_room(len(found.columns), "columns", MOST_COLUMNS)
         target = found.likely_target() if self.target is None else found.find(self.target).name
         features = self.features and tuple(found.find(each).name for each in self.features)

@@ -46,12 +46,7 @@ def table(
     Whatever is left out is printed, unless `quiet`, and kept in the result's `notes`. See
     `Table.dataset` for `kind` and `decimal`, and `read_table` for the other options.
     """
-    found = read_table(source, sheet=sheet, header_row=header_row, encoding=encoding)
-    for name in found.grid.other_sheets if isinstance(target, str) else ():
-        if not found.called(target):  # The largest sheet need not be the one with the examples.
-            with suppress(ValueError):
-                other = read_table(source, sheet=name, header_row=header_row)
-                found = other if other.called(target) else found
+    found = read_table(source, target, sheet=sheet, header_row=header_row, encoding=encoding)
     data = found.dataset(target, features, kind=kind, decimal=decimal)
     if data.notes and not quiet:
         print(*data.notes, sep="\n")
@@ -60,15 +55,25 @@ def table(
 
 def read_table(
     source: Source,
+    target: Name | None = None,
     *,
     sheet: str | None = None,
     header_row: int | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read a path, a DataFrame or an upload, (bytes, name). `header_row=False` means no names."""
+    """Read a path, a DataFrame or an upload, (bytes, name). `header_row=False` means no names.
+
+    Of a workbook's sheets, one that has the `target` column comes before the largest.
+    """
     if not isinstance(source, tuple | pd.DataFrame):
         source = existing_file(source).absolute()
-    return Table(partial(read_grid, source, sheet, header_row, encoding))
+    found = Table(partial(read_grid, source, sheet, header_row, encoding))
+    for name in found.grid.other_sheets if isinstance(target, str) else ():
+        if not found.called(target):
+            with suppress(ValueError):
+                other = read_table(source, sheet=name, header_row=header_row)
+                found = other if other.called(target) else found
+    return found
 
 
 def read_rows(source: Any, encodings: Sequence[Encoding]) -> Array:

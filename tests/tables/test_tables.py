@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spiralkit as sk
+from spiralkit.playground.table import OwnTable
 from spiralkit.tables.table import read_table, table
 
 CLEAN = "length,Größe,kind\n1.5,1200,Käfer\n-2.25,30.5,Möwe\n3.125,4,Käfer\n0.5,7,Möwe\n"
@@ -265,7 +266,9 @@ def test_a_sheet_past_the_limits_does_not_block_another():
 
 
 def test_the_sheet_with_the_target_is_the_one_read():
-    assert read(workbook(log=[["a", "b"], *[[1.5, 2]] * 20], data=CELLS)).x.tolist() == X
+    content = workbook(log=[["a", "b"], *[[1.5, 2]] * 20], data=CELLS)
+    assert read(content).x.tolist() == X
+    assert OwnTable((content, "mine.xlsx"), "kind").read().dataset.x.tolist() == X
 
 
 @pytest.mark.parametrize("wild", [-1e20, 1e20, 3e9])
