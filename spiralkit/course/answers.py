@@ -12,6 +12,8 @@ from nbformat.v4 import new_code_cell
 from spiralkit.exercises.grading import Verdict
 
 CHECKED = re.compile(r"#.*|\b(?:sk|spiralkit)\.check\(\s*([^\W\d]\w*)\s*\)")  # but not in a comment
+# These alone change how a cell is run. A notebook's other tags need not even be valid.
+TAGS = ("raises-exception", "nbval-skip")
 NOTE = "__import__('importlib').import_module('spiralkit.exercises.grading').note"
 
 
@@ -37,8 +39,10 @@ def with_marking(notebook: Any, log: Path, wanted: Iterable[str] = ()) -> list[t
     cells, answers = [], _last_uses(notebook)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for number, cell in enumerate(code, 1):
-        first_line = cell.source.strip().partition("\n")[0]
-        copy = new_code_cell(cell.source, metadata={"tags": cell.metadata.get("tags", [])})
+        source = cell.source.encode(errors="replace").decode()  # Half an emoji would hang a kernel.
+        first_line = source.strip().partition("\n")[0]
+        tags = [tag for tag in TAGS if tag in str(cell.metadata.get("tags"))]
+        copy = new_code_cell(source, metadata={"tags": tags})
         cells.append((f"Code cell {number} ({first_line})", copy))
         cells += [marking(name) for name, last in answers.items() if last is cell]
     return cells + [marking(name) for name in wanted if name not in answers]

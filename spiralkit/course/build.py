@@ -25,7 +25,7 @@ def run(notebook: Any, folder: Path, name: str) -> None:
     """Run a notebook in `folder`. A cell that fails is an error."""
     metadata = nbformat.from_dict(dict(notebook.metadata))
     with suppress(CellExecutionError):  # It is found below, as is a picture that failed to draw.
-        execute(notebook, folder)
+        execute(notebook, folder, coalesce_streams=True)
     for cell in notebook.cells:
         for output in cell.get("outputs", ()):
             if output.output_type == "error":

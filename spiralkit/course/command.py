@@ -34,6 +34,8 @@ def main(argv: list[str] | None = None) -> int:
     try:
         with teaching.following(options.follow, for_learners=options.action is _site):
             return options.action(options) or 0
+    except KeyboardInterrupt:
+        return 130  # as a shell reports Ctrl+C
     except (ValueError, OSError) as error:
         print(f"spiralkit: {error}", file=sys.stderr)
     except ImportError as error:

@@ -18,7 +18,7 @@ MOST_AT_ONCE = 8  # Each takes a kernel, of about 200 MB.
 
 def execute(notebook: Any, folder: Path, **options: Any) -> None:
     """Run a notebook in a new kernel in `folder`. The `options` are nbclient's."""
-    options |= {"store_widget_state": False, "record_timing": False, "coalesce_streams": True}
+    options |= {"store_widget_state": False, "record_timing": False}
     client = NotebookClient(notebook, timeout=CELL_SECONDS, **options)
     if zmq.has("curve"):  # Without encryption, each kernel prints a warning about eavesdropping.
         client.config.KernelManager.transport_encryption = "auto"

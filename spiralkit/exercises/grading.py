@@ -53,5 +53,7 @@ def _earns_mark(result: Result) -> bool:
 
 def _verdict(exercise: Exercise, function: Any) -> Result:
     if not callable(function):
-        return Result("wrong", f"There is no function called `{exercise.name}`.")
+        return Result(
+            "wrong", f"There is no function called `{exercise.name}`, or its cell failed."
+        )
     return judge(exercise, function)

@@ -1,6 +1,7 @@
 """From hand-ins to marks."""
 
 import csv
+import json
 import shutil
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def learner(name, *cells):
     place = next(at for at, cell in enumerate(notebook.cells) if "exercise" in cell.metadata)
     if cells:
         notebook.cells[place : place + 2] = map(new_code_cell, cells)
-    nbformat.write(notebook, path)
+    notebook.cells[1].metadata.tags = 5  # which the format forbids
+    path.write_text(json.dumps(notebook))
     return path
 
 
@@ -42,7 +44,11 @@ def table(name):
 
 
 def test_each_learner_gets_marks_or_a_reason():
-    home = learner("ana", "1 / 0", "open('data/deliveries.csv'); from own import *").parent
+    home = learner(
+        "ana",
+        "print('x' * 10**6); 1 / 0  # \ud83d",
+        "open('data/deliveries.csv'); from own import *",
+    ).parent
     (home / "own.py").write_text(f"import numpy as np\n{HUBER.format('delta')}")
     main(["hand-in", "--folder", str(home), "--name", "Ana", "--to", "class/upload.zip"])
     shutil.rmtree(home.parent)
