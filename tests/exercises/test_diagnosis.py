@@ -449,7 +449,7 @@ def test_right_logits_are_not_blamed_for_a_wrong_list_of_inputs():
         "return inputs, dense(x, net[-2], net[-1])"
     )
     said = checked("deep_forward", body).summary
-    assert "`inputs[-1]` is what the last layer" in said
+    assert "on the trail too soon" in said and "logits" not in said
 
 
 def test_a_temperature_in_the_wrong_place_is_not_said_to_have_no_effect():

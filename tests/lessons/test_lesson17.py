@@ -170,6 +170,17 @@ def test_the_wide_reader_has_eight_times_the_parameters_and_400_of_each_digit():
     assert np.bincount(driver.model.train.y).tolist() == [400] * 10
 
 
+def test_a_wide_network_is_scored_over_several_frames():
+    driver = Driver(sk.labs.workshop("digits"), width=400)
+    driver.set("Width", 256)
+    assert driver.running and driver.readouts["Validation loss"] == "…"
+    while driver.running:
+        driver.tick()
+    model = driver.model
+    loss = sparse_losses(model.logits(model.val.x), model.val.y).mean()
+    assert model.steps == 0 and driver.number("Validation loss") == pytest.approx(loss, abs=1e-3)
+
+
 def test_slid_copies_are_those_of_the_listing():
     model = sk.labs.workshop("digits").model
     model.set("slid", True)

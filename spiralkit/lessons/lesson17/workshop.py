@@ -1,6 +1,7 @@
 """Lesson 17: the learner's library trains a network, and each of its parts counts its calls."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from time import perf_counter
@@ -18,6 +19,7 @@ from spiralkit.labs.controls import Button, Control, Menu, Play, Slider, Steps, 
 from spiralkit.labs.lab import Lab
 from spiralkit.labs.model import Model
 from spiralkit.lessons._shared.digits import SCORE_ROWS, split_digits
+from spiralkit.lessons._shared.paced import PENDING
 from spiralkit.models.history import History
 from spiralkit.plots.lines import Curves, Lines, Series, epoch_span
 from spiralkit.plots.marks import Lettering
@@ -53,6 +55,7 @@ SETUPS: dict[str, dict[str, Any]] = {
     "digits": {"depth": 1, "width": 32, "size": 100, "rate": 0.003, "patience": 5},
 }
 FRAME_SECONDS = 0.008
+SCORED_AT_ONCE = 55_000_000  # rows times parameters: a few milliseconds of work
 SLIDES = (0, 1, -1, 28, -28)  # still, right, left, down and up, by one pixel
 
 
@@ -115,7 +118,8 @@ class Workshop(Model):
         self.averages = [[np.zeros(w.shape), np.zeros(w.shape)] for w in self.net]
         self.batches: list[Any] = []
         self.steps, self.best, self.history = 0, list(self.net), History()
-        self.score()
+        self.scoring: Iterator[bool] | None = self.score()
+        self.keep_scoring()
 
     def logits(self, x: Array) -> Array:
         """For drawing and scoring, which are neither counted nor allowed to disturb the run."""
@@ -126,13 +130,32 @@ class Workshop(Model):
         finally:
             self.counting = True
 
-    def score(self) -> None:
+    @property
+    def parameters(self) -> int:
+        return sum(map(np.size, self.net))
+
+    def score(self) -> Iterator[bool]:
+        """Score both sets. A large network takes several frames, so pause between blocks."""
         scores: Any = []
+        block, rows = max(SCORED_AT_ONCE // self.parameters, 1), len(self.scored) + len(self.val)
         for data in (self.scored, self.val):
-            logits = self.logits(data.x)
+            parts = []
+            for start in range(0, len(data), block):
+                if rows > block:
+                    yield True
+                parts.append(self.logits(data.x[start : start + block]))
+            logits = np.vstack(parts)
             loss = np.mean(self.call("sparse_losses", logits, data.y))
             scores.append((float(loss), float(np.mean(np.argmax(logits, axis=1) == data.y))))
         self.history.add(scores)
+
+    def keep_scoring(self) -> None:
+        if self.scoring and not next(self.scoring, False):
+            self.scoring = None
+
+    @property
+    def running(self) -> bool:
+        return self.playing or self.scoring is not None
 
     def rows(self, numbers: Array) -> Array:
         """These training examples. Past the end of the set come its slid copies."""
@@ -143,6 +166,8 @@ class Workshop(Model):
         return x
 
     def one_batch(self) -> None:
+        while self.scoring:
+            self.keep_scoring()
         if self.history.stopped:
             return
         if not self.batches:
@@ -161,11 +186,12 @@ class Workshop(Model):
             given = self.net[i], gradient, *self.averages[i], self.steps, self.rate
             self.net[i], *self.averages[i] = self.call("adam_step", *given)
         if not self.batches:
-            self.end_epoch()
+            self.scoring = self.end_epoch()
+            self.keep_scoring()
 
-    def end_epoch(self) -> None:
+    def end_epoch(self) -> Iterator[bool]:
         history = self.history
-        self.score()
+        yield from self.score()
         losses = history.val_loss[1:]
         if np.argmin(losses) == len(losses) - 1:
             self.best, history.best_epoch = list(self.net), history.epochs
@@ -181,6 +207,8 @@ class Workshop(Model):
         super().play()
 
     def step(self) -> None:
+        if self.scoring:
+            return self.keep_scoring()
         deadline = perf_counter() + FRAME_SECONDS
         self.one_batch()
         while self.batches and perf_counter() < deadline:
@@ -188,7 +216,8 @@ class Workshop(Model):
 
     @property
     def accuracy(self) -> float:
-        return self.history.val_accuracy[self.history.held_epoch]
+        history = self.history
+        return history.val_accuracy[history.held_epoch] if history.val_accuracy else 0
 
     def goal_met(self) -> bool:
         return self.accuracy >= 0.96
@@ -199,12 +228,14 @@ class Workshop(Model):
         return self.history.stopped or f"{yours} of these {len(PARTS)} parts are yours."
 
     def readouts(self) -> dict[str, str]:
-        history = self.history
+        history, loss, accuracy = self.history, PENDING, PENDING
+        if history.val_loss:
+            loss, accuracy = steady(history.val_loss[history.held_epoch]), f"{self.accuracy:.1%}"
         return {
-            "Epoch": f"{history.epochs:,}",
-            "Parameters": f"{sum(map(np.size, self.net)):,}",
-            "Validation loss": steady(history.val_loss[history.held_epoch]),
-            "Validation accuracy": f"{self.accuracy:.1%}",
+            "Epoch": f"{max(history.epochs, 0):,}",
+            "Parameters": f"{self.parameters:,}",
+            "Validation loss": loss,
+            "Validation accuracy": accuracy,
         }
 
 

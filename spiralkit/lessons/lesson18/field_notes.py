@@ -56,10 +56,13 @@ class FieldNotes(Model):
             x = np.where(np.isnan(x), np.nanmean(x[train], axis=0), x)
         if self.island:
             categories = sorted({islands[row] for row in train})
-            x = np.hstack([x, self.borrowed["category_columns"](islands, categories)])
+            if (key := tuple(categories)) not in self.one_hot:  # Most deals find all three.
+                self.one_hot[key] = self.borrowed["category_columns"](islands, categories)
+            x = np.hstack([x, self.one_hot[key]])
         return x
 
     def refresh(self) -> None:
+        self.one_hot: dict[tuple[str, ...], Array] = {}
         y, seeds = birds().species, range(DEALS * self.seed, DEALS * (self.seed + 1))
         deals, tables = [], []
         for seed in seeds:
