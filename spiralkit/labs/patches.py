@@ -53,16 +53,18 @@ def roughly(places: Array, new: Array, old: Array) -> tuple[Array, Array]:
     """Leave out faint changes, and round the shades of edges and gradients.
 
     Flat areas keep their exact colour, since they cost next to nothing and would show any error.
-    No channel ends up more than `step / 2 + 2` from the truth, however many patches there are.
+    No channel ends up more than 10 from the truth, however many patches there are.
     """
     step = 16 if len(places) > BUSY else 8
     colours = new.take(places)
     now, before = colours.view(np.uint8), old.take(places).view(np.uint8)
     differs = np.maximum(now, before) - np.minimum(now, before) > step // 2 + 2
-    seen = np.flatnonzero(differs.view(np.uint32) != 0)
+    # On bare paper, even a faint trace of an old line would show.
+    seen = np.flatnonzero((differs.view(np.uint32) != 0) | (colours == new[0]))
     places, colours = places.take(seen), colours.take(seen)
     rounded = colours & (256 - step) * CHANNELS | step // 2 * CHANNELS | 0xFF000000
-    return places, np.where(colours == new.take(places - 1), colours, rounded)
+    flat = (colours == new.take(places - 1)) | (colours == new.take(places + 1, mode="wrap"))
+    return places, np.where(flat | (colours == new[0]), colours, rounded)
 
 
 def find_runs(places: Array) -> Array:

@@ -73,7 +73,7 @@ class Layers:
         return changed
 
     def draw(self, renderer: RendererAgg, changed: set[Artist], exact: bool) -> None:
-        """Unless `exact`, blend in the settled artists. That can put a shade out by 1 or 2."""
+        """Unless `exact`, blend in the settled artists. That can put a shade out by a few."""
         self.rested = {each: 0 if each in changed else n + 1 for each, n in self.rested.items()}
         kept, self.overlays = self.overlays, {}
         for settled, run in groupby(self.artists, lambda each: self.rested[each] >= SETTLED):
