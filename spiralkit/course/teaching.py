@@ -9,8 +9,12 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from spiralkit.course import environment, folder, shell
+
+if TYPE_CHECKING:
+    from spiralkit.course.lessons import Lesson
 
 LESSON = "a number or a name: 6, playground"
 
@@ -48,6 +52,16 @@ def following(named: str | None, for_learners: bool = False) -> AbstractContextM
     return staged(Path(named).expanduser(), for_learners)
 
 
+def _lesson(name: str, course: str | None) -> "Lesson":
+    from spiralkit.course.lessons import current
+
+    try:
+        return current().find(name)
+    except ValueError as error:
+        advice = "" if course else " For a lesson of your own, add --course."
+        raise ValueError(f"{error}{advice}") from None
+
+
 def _hand_in(options: argparse.Namespace) -> None:
     """Make one zip of your work, for a learning platform."""
     from spiralkit.course import hand_in
@@ -80,9 +94,8 @@ def _mark(options: argparse.Namespace) -> int:
     """Mark one lesson in each hand-in. This runs the learners' code."""
     from spiralkit.course import marks, report
     from spiralkit.course.collecting import hand_ins
-    from spiralkit.course.lessons import current
 
-    lesson = current().find(options.lesson)
+    lesson = _lesson(options.lesson, options.follow)
     marks.check_can_be_marked(lesson)
     environment.set_variables()
     tables = marks.tabulate(lesson, hand_ins(options.folders, lesson.path.name))
@@ -111,9 +124,8 @@ def _pack(options: argparse.Namespace) -> None:
 def _assignment(options: argparse.Namespace) -> None:
     """Export a lesson as an nbgrader assignment."""
     from spiralkit.course.assignment import write_assignment
-    from spiralkit.course.lessons import current
 
-    lesson, root = current().find(options.lesson), folder.locate(options.folder)
+    lesson, root = _lesson(options.lesson, options.follow), folder.locate(options.folder)
     print(f"Wrote {write_assignment(lesson, root)}")
     print(f"Next, in {root}, run: nbgrader generate_assignment {lesson.path.stem}")
 
@@ -123,5 +135,5 @@ def _slides(options: argparse.Namespace) -> None:
     from spiralkit.course.lessons import current, lessons
     from spiralkit.course.slides import write_slides
 
-    for lesson in [current().find(name) for name in options.lessons] or lessons():
+    for lesson in [_lesson(name, options.follow) for name in options.lessons] or lessons():
         print(write_slides(lesson, current().lessons, folder.locate(options.folder)), flush=True)

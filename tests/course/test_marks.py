@@ -73,6 +73,8 @@ def test_the_wrong_course_is_pointed_out(capsys):
     main(["pack", "mine"])
     assert main(["mark", "huber", "fresh", "--course", "mine.zip"]) == 1
     assert "no solutions" in capsys.readouterr().err
+    assert main(["mark", "huber", "fresh"]) == 1
+    assert "For a lesson of your own, add --course." in capsys.readouterr().err
     record = progress.Record(5.0, "passed", 31, "huber_losses", "", "")
     Path("fresh", progress.STATE, "progress-1.jsonl").write_bytes(record.as_line())
     main(["report", "fresh"])
