@@ -48,10 +48,11 @@ def _chance(rows: Array, tallies: Array, spread: Array, belief: Array) -> Array:
 
     A column that matches to its last digit is strong evidence. One that misses weakens it.
     """
-    sums, filled, terms = tallies
+    sums, filled, sizes, squares = tallies
+    terms = sizes**2 / np.maximum(squares, 1e-99)  # Those that are near 0 hardly count.
     unit = 0.1 ** sum(abs(rows.round(places) - rows) > 1e-9 for places in range(6))
     chances = []
-    for wanted, count in ((sums, terms * (terms > 1)), (sums / np.maximum(filled, 1), 1)):
+    for wanted, count in ((sums, terms * (terms > 1.05)), (sums / np.maximum(filled, 1), 1)):
         rounding = 0.501 * unit * np.where(unit < 1, np.sqrt(count + 1), 1) + 1e-12 * abs(rows)
         luck = np.minimum(unit / spread / np.maximum(count, 1) ** 2, 1)
         luck[(abs(rows) < 1e-6) | (count < 1)] = 1
@@ -61,9 +62,10 @@ def _chance(rows: Array, tallies: Array, spread: Array, belief: Array) -> Array:
 
 
 def _tally(x: Array, add: Callable = np.sum) -> Array:
-    """Add up each column's numbers, how many it has, and how many of those are not 0."""
+    """Add up each column's numbers, how many it has, their sizes and their squares."""
     known = ~np.isnan(x)
-    return np.array([add(part, 0) for part in (np.where(known, x, 0), known, known & (x != 0))])
+    x = np.where(known, x, 0)
+    return np.array([add(part, 0) for part in (x, known, abs(x), x**2)])
 
 
 def _subtotals(x: Array, spread: Array, belief: Array, start: int = 0) -> list[int]:

@@ -61,7 +61,7 @@ def test_a_summary_is_known_by_its_numbers(way, unused):
 
 HONEST = {
     "a row at the mean": {"x": [10, 250, 400, 20, 170], "y": [1, 9, 2, 8, 5], "k": [*"ababa"]},
-    "nearly a sum": {"x": [256, 0, 0, 255, 0.5], "k": [*"ababa"]},
+    "nearly a sum": {"x": [1276, 0, 0, 1276, 0.5], "k": [*"ababa"]},
     "a centre point": {"heat": [100, 300] * 4 + [200], "time": [10, 10, 90, 90] * 2 + [50]},
     "a straight line": {"x": np.arange(1, 10) * 10, "y": np.arange(1, 10) * 25},
     "doubling": {"x": np.arange(12) / 2, "y": 2 ** np.arange(12)},
