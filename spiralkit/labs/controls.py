@@ -63,6 +63,7 @@ class Dial:
         self.widget.observe(moved, self.trait)
         if self.slides:
             self.widget.continuous_update = CONTINUOUS
+            self.widget.add_class(f"sk-slider-{self.widget.model_id}")  # how the page names it
         return self.widget
 
     def follow(self, model: Model) -> None:

@@ -107,6 +107,7 @@ class Lab:
             if request["ask"] == "view":
                 self.suit(request)
             changed = sum(map(self.react, request.get("events", ()))) > 0
+            frames: list[Frame] | None
             if request["ask"] != "next":
                 frames = self.capture(sharp=True)
             elif not (self.model.running and request.get("steps")):
@@ -149,12 +150,11 @@ class Lab:
     def react(self, event: Mapping[str, Any]) -> bool:
         """Pass on a move of a slider or the pointer, and say whether to redraw."""
         if event["kind"] == "slide":
-            dial = next(each for each in self.sliders if each.label == event["label"])
+            dial = next(each for each in self.sliders if each.widget.model_id == event["slider"])
             self.change(lambda: dial.slide(self.model, event["position"]))
             return True
-        pointer = Pointer(
-            event["kind"], *self.picture.locate(event["x"], event["y"]), event["shift"]
-        )
+        place = self.picture.locate(event["x"], event["y"])
+        pointer = Pointer(event["kind"], *place, event["shift"])
         return self.guarded(lambda: bool(self.model.pointer(pointer))) is not False
 
     @property

@@ -166,7 +166,7 @@ export default () => {
   // Of a slider's or a hovering pointer's moves, only the latest matters.
   function pass(event) {
     const last = events.at(-1);
-    if (["move", "slide"].includes(event.kind) && last?.kind === event.kind && last.label === event.label) events.pop();
+    if (["move", "slide"].includes(event.kind) && last?.kind === event.kind && last.slider === event.slider) events.pop();
     events.push(event);
     askForNext();
   }
@@ -179,10 +179,11 @@ export default () => {
 
   // ipywidgets waits out a round trip between two values of a slider, so drags go with our requests.
   function followSlider({ target }) {
-    const dial = target.closest(".widget-slider"), slider = dial?.querySelector(".noUi-target")?.noUiSlider;
-    const label = dial?.querySelector("label").textContent;
-    slider?.off("slide.sk");
-    slider?.on("slide.sk", (_, __, [position]) => pass({ kind: "slide", label, position }));
+    const dial = target.closest("[class*=sk-slider-]"), track = dial?.querySelector(".noUi-target")?.noUiSlider;
+    if (!track) return;
+    const [, slider] = dial.className.match(/sk-slider-(\S+)/);
+    track.off("slide.sk");
+    track.on("slide.sk", (_, __, [position]) => pass({ kind: "slide", slider, position }));
   }
 
   // Every patch is applied, and the last is painted.
@@ -197,15 +198,18 @@ export default () => {
     const now = performance.now(), { frames } = reply;
     const spacing = (0.85 * Math.min(now - lastHeard, 300)) / frames.length;
     if (reply.asker === asker) requests.answered(reply, buffers?.reduce((sum, each) => sum + each.byteLength, 0));
-    [running, batch, lastHeard] = [reply.running, reply.batch ?? 1, now];
+    const wanted = reply.batch ?? (frames.length ? 1 : batch);
+    steps = Math.max(steps + wanted - batch, 0); // or a larger batch would begin with a pause
+    [running, batch, lastHeard] = [reply.running, wanted, now];
     lostTimer = clearTimeout(lostTimer);
     if (requests.pending.length) expectReply();
     askForNext();
     if (running) wake();
     if (reply.notes) views.forEach((view) => view.note(reply.notes));
-    if (!frames.length) return reply.latest === latest || startAfresh();
-
+    if (!frames.length && reply.latest !== latest) startAfresh();
     latest = reply.latest;
+    if (!frames.length) return;
+
     clearTimeout(restTimer);
     if (!frames[0].sharp) restTimer = setTimeout(() => running || ask("sharp"), REST);
     const patches = Promise.all(buffers.map(inflate));

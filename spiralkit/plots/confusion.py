@@ -67,5 +67,5 @@ class Confusion(Panel[WithNetwork]):
         labels = [f"{value:g}" for value in counts[true, predicted].tolist()]
         width, height = np.divide(self.size, count)
         size = min(14, 0.8 * height, 1.5 * width / max([2, *map(len, labels)]))
-        self.numbers.set_sizes([size**2])
+        self.numbers.resize(size)
         self.numbers.write(np.column_stack([predicted, true]), labels)

@@ -64,7 +64,7 @@ class Explorer(Wiring[Explorable]):
 
     def setup(self, model: Explorable) -> None:
         super().setup(model)
-        self.captions.set_sizes([LETTERS**2])
+        self.captions.resize(LETTERS)
         self.names = Lettering(self.axes, self.theme.ink, LETTERS)
         (self.marker,) = self.axes.plot([], [], color=self.theme.ink, lw=2.2, zorder=5)
         self.marker.set(animated=True, clip_on=False)

@@ -72,7 +72,9 @@ class Lines(Panel[M]):
             line.set_data(x, y)
         x, y = np.hstack(series) if series else np.zeros((2, 0))
         xlim = limits(x, self.limits[0], "x" in self.log)
-        ylim = limits(y, self.limits[1], "y" in self.log)
+        self.span(xlim, limits(y, self.limits[1], "y" in self.log))
+
+    def span(self, xlim: tuple[float, float], ylim: tuple[float, float]) -> None:
         if (xlim, ylim) != (self.axes.get_xlim(), self.axes.get_ylim()):
             self.axes.set(xlim=xlim, ylim=ylim)
 

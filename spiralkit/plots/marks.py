@@ -32,6 +32,10 @@ class Lettering(PathCollection):
         self.written: object = None
         axes.add_collection(self, autolim=False)
 
+    def resize(self, size: float) -> None:
+        if self.get_sizes()[0] != size**2:
+            self.set_sizes([size**2])
+
     def write(self, places: Any, labels: Iterable[str]) -> None:
         """Put each label at its (x, y), in the axes' units."""
         paths = [_outline(label, self.align) for label in labels]
@@ -74,6 +78,7 @@ class Tiles(Artist):
         self.set(animated=True, zorder=3)
         self.palette, self.smooth = palette.view(np.uint32).ravel(), smooth
         self.images, self.boxes = np.zeros((0, 1, 1)), np.zeros((0, 2))
+        self.coloured: tuple[tuple[int, int], Array] | None = None  # at the size last drawn
         axes.add_artist(self)
 
     def show(self, images: Array, boxes: Any) -> None:
@@ -82,6 +87,7 @@ class Tiles(Artist):
         corners = np.array(boxes).reshape(-1, 2)
         if not (np.array_equal(levels, self.images) and np.array_equal(corners, self.boxes)):
             self.images, self.boxes, self.stale = levels, corners, True
+            self.coloured = None
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None
@@ -89,14 +95,19 @@ class Tiles(Artist):
             return
         boxes = self.axes.transData.transform(self.boxes).reshape(-1, 2, 2)
         width, height = (boxes[0, 1] - boxes[0, 0]).round().clip(min=1).astype(int).tolist()
+        if not self.coloured or self.coloured[0] != (width, height):
+            self.coloured = (width, height), self.colour(width, height)
+        context = renderer.new_gc()
+        for image, corner in zip(self.coloured[1], boxes[:, 0].round().astype(int).tolist()):
+            renderer.draw_image(context, *corner, image.reshape(height, width, 4))
+        context.restore()
+
+    def colour(self, width: int, height: int) -> Array:
+        """The images at this size, as RGBA bytes."""
         _, rows, columns = self.images.shape
         down, across = stretch(rows, height, self.smooth), stretch(columns, width, self.smooth)
         levels = down[::-1] @ self.images @ across.T  # The canvas wants the bottom row first.
-        colours = self.palette.take(levels.astype(np.uint8)).view(np.uint8)
-        context = renderer.new_gc()
-        for image, corner in zip(colours, boxes[:, 0].round().astype(int).tolist()):
-            renderer.draw_image(context, *corner, image.reshape(height, width, 4))
-        context.restore()
+        return self.palette.take(levels.astype(np.uint8)).view(np.uint8)
 
 
 @lru_cache(maxsize=32)

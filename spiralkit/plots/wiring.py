@@ -74,7 +74,7 @@ class Wiring(Panel[WithNetwork]):
             f"{count} of {size}" if count < size else "hidden"
             for count, size in zip(self.counts, sizes)
         ]
-        self.captions.set_sizes([min(11, (columns[1] - columns[0]) / 4.2) ** 2])
+        self.captions.resize(min(11, (columns[1] - columns[0]) / 4.2))
         self.captions.write([(x, 8) for x in columns], ["input", *captions[1:-1], "output"])
 
     def drawn(self, model: WithNetwork) -> list[slice]:

@@ -44,7 +44,6 @@ def assert_in_step(driver):
     fresh = lab.picture.draw(lab.model, lab.width, lab.theme)
     assert np.array_equal(driver.pixels, fresh.convert("RGB"))
     assert np.abs(moving - driver.pixels).max() <= 16, "a moving frame kept something stale"
-    assert len({dial.label for dial in lab.sliders}) == len(lab.sliders), "a drag goes by its label"
 
 
 @every_lab

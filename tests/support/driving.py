@@ -66,7 +66,7 @@ class Driver:
 
     def slide(self, label, position):
         """Drag a slider's handle to a place, and keep hold of it."""
-        event = {"kind": "slide", "label": label, "position": position}
+        event = {"kind": "slide", "slider": self.lab[label].model_id, "position": position}
         self.lab.answer({"ask": "next", "events": [event]})
 
     def tick(self, frames=1):

@@ -133,7 +133,7 @@ class Probabilities(Bars[DrawingPad]):
 
     def setup(self, model: DrawingPad) -> None:
         super().setup(model)
-        self.numbers.set_sizes([min(12, self.size[0] / 14) ** 2])
+        self.numbers.resize(min(12, self.size[0] / 14))
 
     def update(self, model: DrawingPad) -> None:
         super().update(model)

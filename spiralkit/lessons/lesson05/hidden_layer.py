@@ -81,7 +81,7 @@ class Neurons(Wiring):
         # A caption for each hidden layer would not fit in a third of the picture.
         across = np.linspace(self.centres[0][0, 0], self.centres[-1][0, 0], 3)
         below = max(self.boxes[:, 1].min() - 14, 8)
-        self.captions.set_sizes([11**2])
+        self.captions.resize(11)
         self.captions.write([(x, below) for x in across], ["in", "hidden", "out"])
 
 

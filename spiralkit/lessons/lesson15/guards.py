@@ -12,6 +12,7 @@ from spiralkit.labs.race import Lane, Race
 from spiralkit.labs.settings import LAYERS, PACE, SPIRAL, START, TRAINING, takes
 from spiralkit.labs.trainer import trainer_lab
 from spiralkit.lessons._shared.noisy import FEW_NOISY_POINTS
+from spiralkit.models.history import History
 from spiralkit.plots.lines import Curves, Series, epoch_span, thinned
 from spiralkit.plots.panel import Panel
 
@@ -49,8 +50,13 @@ class Guards(Race[Experiment]):
         return f"Epoch {self.epochs:,}. {super().message or key}"
 
     def readouts(self) -> dict[str, str]:
-        scores = {name: runner.scores()[-1] for name, runner in self.runners.items()}
-        return {name: f"{loss:.2f} · {right:.1%}" for name, (loss, right) in scores.items()}
+        return {name: standing(runner.history) for name, runner in self.runners.items()}
+
+
+def standing(history: History) -> str:
+    """A race moves by whole epochs, so the history has the scores of the weights on show."""
+    epoch = history.held_epoch
+    return f"{history.val_loss[epoch]:.2f} · {history.val_accuracy[epoch]:.1%}"
 
 
 class LaneLoss(Curves[Guards]):
@@ -72,7 +78,7 @@ class LaneLoss(Curves[Guards]):
         epochs, runner = model.epochs, model.runners[self.name]
         end = epoch_span(epochs, 1000)
         top = max(2, *(math.ceil(each.history.val_loss[-1]) for each in model.runners.values()))
-        self.axes.set(xlim=(0, end), ylim=(0, top))
+        self.span((0, end), (0, top))
         along, losses = self.shown["validation"]
         self.lines[0].set_data(along, np.minimum(losses, top))
         best = runner.history.best_epoch

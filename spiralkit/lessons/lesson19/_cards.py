@@ -95,7 +95,7 @@ class Cards(Panel[Graph]):
         if cards:
             self.lay_out(cards)
             for lettering, size in zip([*self.lines, self.slopes], (12, 12, 12, 11)):
-                lettering.set_sizes([(size * max(self.scale, 0.62)) ** 2])
+                lettering.resize(size * max(self.scale, 0.62))
 
         shade = mix(theme.paper, theme.faint, 0.5)
         self.boxes.set_verts([self.centre(place) + self.half * CORNERS for place in shown])

@@ -92,7 +92,7 @@ class WhoLooks(Panel[TransformerRun]):
         self.tiles.show(look.weights[self.block][None], (0, 0, 1, 1))
         middles = (np.arange(len(look.tokens)) + 0.5) / len(look.tokens)
         for lettering in (self.tokens, self.guesses):
-            lettering.set_sizes([min(13, 0.8 * self.size[0] / len(middles)) ** 2])
+            lettering.resize(min(13, 0.8 * self.size[0] / len(middles)))
         left = [(-12 * pixel, 1 - middle) for middle in middles]
         self.tokens.write(left + [(middle, 1 + 10 * pixel) for middle in middles], 2 * look.tokens)
         if self.block in (-1, model.blocks - 1):
