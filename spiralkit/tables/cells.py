@@ -39,12 +39,13 @@ def read_numbers(cells: Array) -> tuple[list[Array], set[str], set[str]]:
     A long column has few shapes, such as $1,111.11. Each says what to divide its digits by.
     """
     is_text = np.fromiter(map(isinstance, cells, repeat(str)), bool)
-    text = _narrow("\0".join(np.where(is_text, cells, ""))).encode()
-    shape, shapes = pd.factorize(np.array(_shape(text).split(b"\0"), object))
+    text = _narrow("\0".join(np.where(is_text, cells, "").tolist())).encode()
+    shape, shapes = pd.factorize(np.fromiter(_shape(text).split(b"\0"), object, len(cells)))
     forms, units = zip(*map(_form, shapes))
     digits = text.lower().replace(b"e-", b"e~").translate(None, _NOT_DIGITS).replace(b"~", b"-")
-    whole = np.array((b"0" + digits.replace(b"\0", b"\x000")).split(b"\0"), object)  # $- is 0.
-    whole = np.where(np.array(list(map(bool, forms)))[shape], whole, np.nan).astype(float)
+    whole = np.fromiter((b"0" + digits.replace(b"\0", b"\x000")).split(b"\0"), object)  # $- is 0.
+    whole[np.array([not by for by in forms])[shape]] = np.nan
+    whole = whole.astype(float)
     whole[~is_text] = pd.to_numeric(cells[~is_text], errors="coerce")
     divisors = ([by.get(mark, by.get(other, 1)) for by in forms] for mark, other in (".,", ",."))
     marks = {"".join(by) for by in forms} & {".", ","}

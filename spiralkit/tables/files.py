@@ -106,7 +106,7 @@ def _read_text(
     room = len(grid.names) or usual
     width = max(room, *map(len, top.values()))
     most_lines = min(MOST_LINES, MOST_CELLS // width) + 1
-    types, gaps = {}, dict.fromkeys(range(width), GAPS)
+    types, gaps = {}, {}
     for place, seen in enumerate(map(set, zip_longest(*top.values(), fillvalue=""))):
         if seen & {"TRUE", "FALSE", "true", "false"}:  # pandas would respell these.
             types[place] = "object"
@@ -125,7 +125,7 @@ def _read_text(
             skip_blank_lines=False,
             skipinitialspace=True,
             decimal=grid.parsed_with or "\x01",
-            na_values=gaps,
+            na_values=dict.fromkeys(range(width), GAPS) | gaps if gaps else GAPS,
             keep_default_na=False,
             dtype=types,
         )

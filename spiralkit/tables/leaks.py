@@ -59,9 +59,11 @@ def restates(values: Array, y: Array, amounts: bool) -> bool:
 
 def summed(columns: dict[str, Array], y: Array) -> list[str]:
     """Name the columns that add up to y exactly, each with a plus or a minus, if some do."""
+    if not 1 < len(columns) < 300:
+        return []
     rows = np.array([each[:: len(y) // 999 + 1] for each in (*columns.values(), y)], float).T
     rows = rows[~np.isnan(rows).any(axis=1)]
-    if not 1 < len(columns) < min(len(rows) - 2, 300):
+    if len(rows) < len(columns) + 3:  # So few would fit any columns.
         return []
     x, y = rows[:, :-1], rows[:, -1]
     signs = np.linalg.lstsq(x, y)[0].round()

@@ -232,7 +232,8 @@ class Table:
             raise ValueError(f"No row has a value in {name}{self.grid.in_sheet}.")
         values = np.asarray(y.unique())
         if goal.is_numeric and not kind:
-            few = looks_like_classes(values) and (len(values) <= len(y) / 2 or {*values} <= {0, 1})
+            repeat = len(values) <= len(y) / 2 or {*values[:3]} <= {0, 1}
+            few = repeat and looks_like_classes(values[:99])
             kind, other = ("classes", "quantity") if few else ("quantity", "classes")
             cause = f"Read the numbers in {name} as {'classes' if few else 'a quantity'}."
             notes.append(

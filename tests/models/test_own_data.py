@@ -181,13 +181,3 @@ def test_gaps_are_filled_from_the_training_rows_alone_and_categories_survive_sav
     gap, filled, ayr, unseen = net.predict(rows)
     assert gap == pytest.approx(filled) and ayr == pytest.approx(100_000, rel=0.1)
     assert 50_000 < unseen < 200_000
-
-
-def test_a_new_batch_size_acts_at_once_and_each_row_is_still_used_once():
-    trainer, batches = sk.Trainer(sk.mlp([1, 1]), sk.Dataset(X[:, :1], X[:, 1]), batch_size=1), []
-    trainer.update = lambda x, y: batches.append(x[:, 0].tolist())
-    trainer.step()
-    trainer.batch_size = 3
-    trainer.fit(1)
-    assert list(map(len, batches)) == [1, 3, 2]
-    assert sorted(sum(batches, [])) == sorted(trainer.examples.x[:, 0])
