@@ -156,8 +156,9 @@ class Learner:
                 travel = max(now - sent - reply.get("took", 0) / 1000, 0)
                 quickest = min(travel, quickest) if out > 1 else travel
                 wanted = quickest + min(quickest + 0.02, QUEUE)
-                # Version 0.1 always keeps three requests on their way.
-                allowed = math.ceil(out * wanted / (now - sent)) if "took" in reply else 3
+                allowed = 1 if reply.get("crowded") else math.ceil(out * wanted / (now - sent))
+                if "took" not in reply:  # Version 0.1 always keeps three requests on their way.
+                    allowed = 3
             elif paused_at is not None and not self.running:
                 self.pauses.append(now - paused_at)
                 paused_at = None

@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from spiralkit.course import progress
+from spiralkit.labs.batching import Batching
 from spiralkit.labs.cell import box, close_all, close_on_rerun, live_view, styled
-from spiralkit.labs.clock import work_clock
 from spiralkit.labs.controls import Button, Control, Dial
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.labs.patches import Patcher
@@ -26,7 +26,6 @@ from spiralkit.plots.style import DARK, LIGHT
 NARROWEST, WIDEST, TALLEST = 320, 1600, 900  # in page pixels, before any zoom
 MOST_RATIO = 4  # enough for a lab that fills a 4K screen
 COARSE = 0.6  # the share of its width that a moving frame keeps, on a link that cannot carry it all
-MOST_FRAMES, REPLY_SECONDS, REPLY_BYTES = 4, 0.024, 40_000  # Pause may have to wait for a reply.
 
 Frame = tuple[dict[str, Any], bytes]  # what the screen is told about a patch, and the patch
 
@@ -48,7 +47,7 @@ class Lab:
         self.picture = panels if isinstance(panels, Picture) else Picture(panels, height)
         self.width, self.theme = 820, LIGHT
         self.zoom = self.ratio = 1.0  # real pixels to one of the picture's: in motion, and at rest
-        self.patcher, self.detail = Patcher(), 1.0
+        self.patcher, self.batching, self.detail = Patcher(), Batching(), 1.0
         self.trouble, self.goal_met = "", False
         self.goal_holds = False  # for the numbers on show, and not just at some time
         self.unsaved = ""  # why the goal that was met has not reached the disk yet
@@ -115,24 +114,20 @@ class Lab:
             elif changed:  # Someone is waiting to see this one.
                 frames, _ = self.advance(1)
             else:
-                frames, reply["batch"] = self.advance(request["steps"])
+                frames, advice = self.advance(request["steps"])
+                reply |= advice
             self.send(reply | {"took": round(1000 * (perf_counter() - began), 1)}, frames)
 
-    def advance(self, steps: int) -> tuple[list[Frame], int]:
-        """Return the next frames, and how many like them one reply has room for.
-
-        A message costs the kernel and the server as much as a light frame does, so those share one.
-        """
+    def advance(self, steps: int) -> tuple[list[Frame], dict[str, Any]]:
+        """Return the next frames of a run, and advice on how to ask for more."""
         frames: list[Frame] = []
-        clock = work_clock()
-        began, made = clock(), 0
+        made = 0
+        self.batching.start()
         while self.model.running and made < steps:
             self.guarded(self.model.step)
             frames += self.capture()
             made += 1
-        size = sum(len(data) for _, data in frames)
-        share = max((clock() - began) / REPLY_SECONDS, size / REPLY_BYTES) / made
-        return frames, max(int(1 / max(share, 1 / MOST_FRAMES)), 1)
+        return frames, self.batching.advice(made, sum(len(data) for _, data in frames))
 
     def suit(self, view: Mapping[str, Any]) -> None:
         """Take on the size, the sharpness and the theme that the screen asks for."""

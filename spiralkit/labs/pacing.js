@@ -26,7 +26,7 @@ class Requests {
     return this.count;
   }
 
-  answered({ id, took, frames }, bytes) {
+  answered({ id, took, frames, crowded }, bytes) {
     // Replies come in order, so any earlier request that is still pending has been lost.
     const request = this.pending.find((each) => each.id === id);
     this.pending = this.pending.filter((each) => each.id > id);
@@ -36,7 +36,8 @@ class Requests {
     // Only a request that travelled alone can show that the link has become slower.
     this.quickest = request.ahead ? Math.min(travel, this.quickest) : travel;
     const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
-    this.allowed = Math.ceil(((request.ahead + 1) * wanted) / trip);
+    // On a crowded machine, the trip is spent waiting for the processor, and more requests only add to that.
+    this.allowed = crowded ? 1 : Math.ceil(((request.ahead + 1) * wanted) / trip);
 
     if (frames[0]?.sharp) this.carrying = this.tooHeavy = 0;
     else if (frames.length) {

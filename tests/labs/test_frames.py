@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import spiralkit as sk
-from spiralkit.labs import lab as labs
+from spiralkit.labs import batching
 from spiralkit.labs.patches import Patcher
 from tests.support.driving import Canvas, Driver
 
@@ -64,13 +64,22 @@ def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone():
     assert np.array_equal(alone.pixels, shared.pixels)
 
 
-@pytest.mark.parametrize(("seconds", "size", "batch"), [(9, 1e9, 4), (1e-9, 1e9, 1), (9, 1, 1)])
-def test_only_quick_light_frames_are_asked_for_several_at_once(monkeypatch, seconds, size, batch):
-    monkeypatch.setattr(labs, "REPLY_SECONDS", seconds)
-    monkeypatch.setattr(labs, "REPLY_BYTES", size)
-    driver = Driver(sk.labs.capstone())
-    driver.press("Play")
-    assert driver.lab.advance(2)[1] == batch
+@pytest.mark.parametrize(
+    ("work", "wait", "size", "batch", "crowded"),
+    [
+        (0.002, 0.002, 5_000, 4, False),
+        (0.011, 0.011, 5_000, 2, False),
+        (0.1, 0.1, 5_000, 1, False),
+        (0.002, 0.002, 30_000, 1, False),
+        (0.002, 0.05, 5_000, 3, True),
+    ],
+)
+def test_only_quick_light_frames_share_a_reply(monkeypatch, work, wait, size, batch, crowded):
+    monkeypatch.setattr(batching, "work_clock", lambda: iter([5, 5 + work]).__next__)
+    monkeypatch.setattr(batching, "perf_counter", iter([9, 9 + wait]).__next__)
+    timer = batching.Batching()
+    timer.start()
+    assert timer.advice(1, size) == {"batch": batch, "crowded": crowded}
 
 
 def test_a_strained_link_gets_smaller_frames_and_a_whole_one_at_rest():
