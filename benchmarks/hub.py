@@ -79,11 +79,12 @@ def stop(hub: psutil.Process) -> None:
                 straggler.kill()
 
 
-def run_class(learners: list[Learner], seconds: int) -> list[str]:
-    """Everyone arrives at once. They click Train, each at their own moment, and then all Play."""
+def run_class(learners: list[Learner], seconds: int, arriving: int) -> list[str]:
+    """They arrive so many at a time, click Train, each at their own moment, and then all Play."""
     began, rng = time.monotonic(), np.random.default_rng(0)
-    with ThreadPoolExecutor(len(learners)) as pool:
+    with ThreadPoolExecutor(arriving) as pool:
         list(pool.map(Learner.open_capstone, learners))
+    with ThreadPoolExecutor(len(learners)) as pool:
         took = time.monotonic() - began
         print(f"All logged in, with the capstone run, in {took:.0f} s", flush=True)
         firsts = time.monotonic() + 1 + rng.random(len(learners))
@@ -122,7 +123,7 @@ def summarise(
     return not errors and click <= CLICK_MS and pause <= PAUSE_MS and largest < LARGEST_MB
 
 
-def hold_class(python: str, count: int, seconds: int) -> bool:
+def hold_class(python: str, count: int, seconds: int, arriving: int) -> bool:
     """Run a hub in the environment of this Python, and return whether it met the targets."""
     print(f"\n{python}", flush=True)
     with ExitStack() as stack:
@@ -140,7 +141,7 @@ def hold_class(python: str, count: int, seconds: int) -> bool:
         if outsider.log_in() or Learner(address, learners[0].name, "wrong").log_in():
             raise SystemExit("The hub let in someone whom it should have refused.")
         print("Refused: a wrong password, and an account outside the group", flush=True)
-        return summarise(learners, run_class(learners, seconds), hub, seconds)
+        return summarise(learners, run_class(learners, seconds, arriving), hub, seconds)
 
 
 def main() -> int:
@@ -156,9 +157,9 @@ def main() -> int:
     if os.geteuid() != 0:
         parser.error("run this as root: it makes system accounts, and the hub logs in to them")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the accounts still go.
-    if options.beside:
-        hold_class(options.beside, options.learners, options.seconds)
-    met = hold_class(sys.executable, options.learners, options.seconds)
+    if options.beside:  # Some of version 0.1's kernels die if they all start at once.
+        hold_class(options.beside, options.learners, options.seconds, arriving=2)
+    met = hold_class(sys.executable, options.learners, options.seconds, arriving=options.learners)
     targets = f"no errors, Train {CLICK_MS} ms, Pause {PAUSE_MS} ms, {LARGEST_MB} MB"
     print(f"Targets ({targets}):", "met" if met else "MISSED")
     return 0 if met else 1

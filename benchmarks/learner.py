@@ -74,11 +74,7 @@ class Learner:
         notebook = self.http.get(f"{self.server}/api/contents/{CAPSTONE}").json()["content"]
         wanted = {"path": CAPSTONE, "type": "notebook", "kernel": {"name": "python3"}}
         kernel = self.http.post(f"{self.server}/api/sessions", json=wanted).json()["kernel"]["id"]
-        try:
-            self.connect(kernel)
-        except ConnectionError as error:  # JupyterLab, too, would try again.
-            self.errors.append(f"{error} as the kernel started")
-            self.connect(kernel)
+        self.connect(kernel)
         widgets = {}
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
