@@ -127,6 +127,8 @@ class Lab:
             self.guarded(self.model.step)
             frames += self.capture()
             made += 1
+            if self.batching.overdue:
+                break
         return frames, self.batching.advice(made, sum(len(data) for _, data in frames))
 
     def suit(self, view: Mapping[str, Any]) -> None:

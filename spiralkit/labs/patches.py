@@ -5,7 +5,7 @@ green and blue of each pixel. frames.js applies it.
 """
 
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,12 +15,18 @@ CHANNELS = 0x01010101  # times a byte, it puts that byte in each of a pixel's fo
 BUSY = 25_000  # With more pixels changing than this, the eye misses a coarser shade.
 
 
+class Sent(NamedTuple):
+    number: int | None  # of the latest patch
+    shown: Array  # what the browser has
+    drawn: Array  # what that stands for
+
+
 class Patcher:
     """Keeps a copy of what the browser has, for each size of picture."""
 
     def __init__(self) -> None:
         self.count = 0
-        self.sent: dict[tuple[int, ...], tuple[int, Array]] = {}
+        self.sent: dict[tuple[int, ...], Sent] = {}
 
     def forget(self) -> None:
         """Make the next patch of each size a whole picture, which needs no earlier one."""
@@ -35,29 +41,33 @@ class Patcher:
         """
         new, self.count, afresh = picture.ravel(), self.count + 1, not self.sent
         # Taken out, so that an interruption cannot leave a copy that the browser never got.
-        base, old = self.sent.pop(picture.shape, None) or (None, np.full_like(new, new[0]))
-        places = np.flatnonzero(new != old)
-        places, colours = (places, new[places]) if exact else roughly(places, new, old)
-        old[places] = colours
+        sent = self.sent.pop(picture.shape, None)
+        base, shown, drawn = sent or (None, np.full_like(new, new[0]), np.full_like(new, new[0]))
+        if exact:
+            drawn[:] = shown
+        places = np.flatnonzero(new != drawn)
+        drawn[places] = colours = new.take(places)
+        if not exact:
+            places, colours = roughly(places, colours, new, shown)
+        shown[places] = colours
         runs = find_runs(places)
         # Most runs and gaps are short, so their high bytes compress far better side by side.
         planes = runs.astype("<u4").view(np.uint8).reshape(2, -1, 4).transpose(0, 2, 1)
         body = planes.tobytes() + colours.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
         data = zlib.compress(body, level=2)
-        self.sent[picture.shape] = self.count, old
+        self.sent[picture.shape] = Sent(self.count, shown, drawn)
         header = {"number": self.count, "base": base, "afresh": afresh, "paper": int(new[0])}
         return header | {"size": picture.shape[::-1], "runs": runs.shape[1]}, data
 
 
-def roughly(places: Array, new: Array, old: Array) -> tuple[Array, Array]:
+def roughly(places: Array, colours: Array, new: Array, shown: Array) -> tuple[Array, Array]:
     """Leave out faint changes, and round the shades of edges and gradients.
 
     Flat areas keep their exact colour, since they cost next to nothing and would show any error.
     No channel ends up more than 10 from the truth, however many patches there are.
     """
     step = 16 if len(places) > BUSY else 8
-    colours = new.take(places)
-    now, before = colours.view(np.uint8), old.take(places).view(np.uint8)
+    now, before = colours.view(np.uint8), shown.take(places).view(np.uint8)
     differs = np.maximum(now, before) - np.minimum(now, before) > step // 2 + 2
     # On bare paper, even a faint trace of an old line would show.
     seen = np.flatnonzero((differs.view(np.uint32) != 0) | (colours == new[0]))

@@ -59,8 +59,8 @@ class Playback(Model):
         self.playing = False
         self.work(CLICK_SECONDS)
         # If the end is near, it is worth waiting for.
-        if self.target - self.trainer.progress < 0.8 * self.burst:
-            self.work(6 * CLICK_SECONDS)
+        if self.target - self.trainer.progress < 0.88 * self.burst:
+            self.work(7 * CLICK_SECONDS)
 
     def step(self) -> None:
         if self.playing:  # Work that did not fit in earlier frames is dropped, not owed.

@@ -78,9 +78,10 @@ class Layers:
         kept, self.overlays = self.overlays, {}
         for settled, run in groupby(self.artists, lambda each: self.rested[each] >= SETTLED):
             group = tuple(run)
-            if settled and not exact:
+            overlay = None
+            if settled and (group in kept or not exact):
                 overlay = self.overlays[group] = kept.get(group) or Overlay(group, renderer)
-            if group in self.overlays and len(overlay.places) <= MOST_PIXELS * len(group):
+            if overlay and not exact and len(overlay.places) <= MOST_PIXELS * len(group):
                 overlay.blend(renderer)
             else:
                 for artist in group:

@@ -65,9 +65,16 @@ class Lines(Panel[M]):
             self.legend(self.lines)
         for line in self.lines:
             line.set_animated(True)
+        self.plotted: object = None
 
     def update(self, model: M) -> None:
-        series = [np.clip(pair, -LARGEST, LARGEST) for pair in self.shown.values()]
+        series = [np.array(pair, float) for pair in self.shown.values()]
+        asked = self.limits, [pair.tobytes() for pair in series]
+        if asked != self.plotted:
+            self.plotted = asked
+            self.plot([pair.clip(-LARGEST, LARGEST) for pair in series])
+
+    def plot(self, series: list[Array]) -> None:
         for line, (x, y) in zip(self.lines, series):
             line.set_data(x, y)
         x, y = np.hstack(series) if series else np.zeros((2, 0))
@@ -104,7 +111,9 @@ class Curves(Lines[WithHistory]):
         super().update(model)
         marked = epochs and (self.mark_best or getattr(model, "patience", None))
         best, top = model.history.best_epoch, self.axes.get_ylim()[1]
-        self.best.set_data([best, best] if marked else [], [0, top] if marked else [])
+        self.best.set_visible(bool(marked))
+        if marked:
+            self.best.set_data([best, best], [0, top])
         self.note.align = float(best > 0.6 * self.axes.get_xlim()[1])
         self.note.write([best, 0.96 * top], [f" best: epoch {best} "] if marked else [])
 

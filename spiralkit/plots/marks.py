@@ -1,6 +1,6 @@
-"""Quick stand-ins for the two matplotlib artists that are too slow to redraw every frame."""
+"""Quick stand-ins for the matplotlib artists that are too slow to redraw every frame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
@@ -116,6 +116,31 @@ def stretch(before: int, after: int, smooth: bool) -> Array:
     places = ((np.arange(after) + 0.5) * before / after - 0.5).clip(0, before - 1)
     gaps = np.abs((places if smooth else np.floor(places + 0.5))[:, None] - np.arange(before))
     return (1 - gaps).clip(min=0).astype(np.float32)
+
+
+class Areas(Artist):
+    """Areas of flat colour whose outlines change, drawn in the order of their colours."""
+
+    def __init__(self, axes: Axes, colours: Iterable[str]) -> None:
+        super().__init__()
+        self.set(animated=True, zorder=1)
+        self.colours = list(map(to_rgba, colours))
+        self.show([])
+        axes.add_artist(self)
+
+    def show(self, paths: Sequence[Path]) -> None:
+        self.paths, self.stale = paths, True
+
+    def draw(self, renderer: Any) -> None:
+        assert self.axes is not None
+        context = renderer.new_gc()
+        context.set_clip_rectangle(self.axes.bbox)
+        context.set_linewidth(0)
+        context.set_snap(False)
+        transform = self.axes.transData.get_affine()
+        for path, colour in zip(self.paths, self.colours):
+            renderer.draw_path(context, path, transform, colour)
+        context.restore()
 
 
 def palette(*colours: str) -> Array:

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.container import Container
 from matplotlib.patches import Patch, PathPatch
-from matplotlib.path import Path
 
 from spiralkit.arguments import Array
 from spiralkit.models.mlp import MLP
 from spiralkit.nn.network import Network
 from spiralkit.plots.contours import NOWHERE, Tracer
+from spiralkit.plots.marks import Areas
 from spiralkit.plots.points import Points
 from spiralkit.plots.protocols import WithData, WithNetwork
 
@@ -50,13 +50,6 @@ def standing(scores: Array) -> tuple[Array, Array]:
     return leads, leads - np.log(rivals)
 
 
-def reshape(patch: PathPatch, path: Path) -> None:
-    if path is not patch.get_path():
-        patch.set_path(path)
-        patch.set_visible(path is not NOWHERE)
-        patch.stale = True  # `set_path` is the one setter that does not mark it.
-
-
 class Shading(Points[WithData]):
     """Shades the plane by the logits that a subclass gives in `scores`."""
 
@@ -89,19 +82,14 @@ class Shading(Points[WithData]):
         self.grid = np.zeros(0)
         self.lay_grid(model)
         classes, self.shaded = range(len(self.names)), np.zeros(0)
-        self.likely = [self.patch(self.theme.tint(index, 0.24)) for index in classes]
-        self.sure = [self.patch(self.theme.tint(index, 0.42)) for index in classes]
-        self.line = self.patch("none")
-        self.line.set(edgecolor=self.theme.ink, linewidth=1.5, visible=self.border)
+        tints = [self.theme.tint(index, depth) for index in classes for depth in (0.24, 0.42)]
+        self.areas = Areas(self.axes, tints)  # where each class is likeliest, and where it is sure
+        self.line = PathPatch(NOWHERE, fill=False, ec=self.theme.ink, lw=1.5, visible=self.border)
+        self.axes.add_artist(self.line).set(animated=True, snap=False)
 
     def kinds(self, model: WithData) -> list[Any]:
         shades = [Patch(fc=self.theme.tint(index, 0.42)) for index in range(len(self.names))]
         return [*super().kinds(model), Container(shades, f"over {SURE:.0%} sure")]
-
-    def patch(self, colour: str) -> PathPatch:
-        patch = PathPatch(NOWHERE, facecolor=colour, linewidth=0, animated=True, snap=False)
-        self.axes.add_artist(patch)
-        return patch
 
     def update(self, model: WithData) -> None:
         super().update(model)
@@ -111,12 +99,12 @@ class Shading(Points[WithData]):
             return
         self.shaded = scores.copy()
         leads, log_odds = standing(scores)
-        paths = self.tracer.outlines(np.vstack([leads, log_odds - math.log(SURE / (1 - SURE))]))
-        classes = len(leads)
-        for patch, path in (*zip(self.likely, paths[:classes]), *zip(self.sure, paths[classes:])):
-            reshape(patch, path)
+        heights = np.stack([leads, log_odds - math.log(SURE / (1 - SURE))], axis=1, dtype=float)
+        paths = self.tracer.outlines(heights.reshape(-1, len(self.grid)))
+        self.areas.show(paths)
         if self.border:
-            reshape(self.line, self.likely[-1].get_path())
+            self.line.set_path(paths[-2])
+            self.line.stale = True  # `set_path` is the one setter that does not mark it.
 
 
 class Regions(Shading[WithNetwork]):

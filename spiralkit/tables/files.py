@@ -22,9 +22,11 @@ from spiralkit.tables.workbook import read_sheet
 
 MOST_BYTES = 50_000_000
 MOST_LINES = 2**20  # A spreadsheet may save this many, nearly all of them empty.
-# What spreadsheets save, but for cp1250 and cp1251: given those, chardet takes £ for a letter.
+# What spreadsheets save.
 ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5"]
-ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949", *(f"cp{n}" for n in range(1252, 1257))]
+ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949", *(f"cp{n}" for n in range(1250, 1257))]
+# In cp1250 and cp1251 the byte for £ is a letter, but no word or initial uses it in this way.
+POUND = re.compile(rb"\xa3(?<![A-Za-z\x80-\xff].)(?![A-Za-z\x80-\xff]|\.\D)")
 GAPS = {*MISSING, *map(str.upper, MISSING), "NaN"}
 OTHER_FORMATS = {  # how each starts, and the way in
     rb"\xd0\xcf\x11\xe0": "an old .xls file, or has a password. Save it as xlsx or CSV",
@@ -58,7 +60,9 @@ def read_grid(
     for start, way_in in OTHER_FORMATS.items():
         if re.match(start, content[:100_000]):
             raise ValueError(f"This is {way_in}.")
-    guess = chardet.detect(content, max_bytes=2_000_000, include_encodings=ENCODINGS)["encoding"]
+    sample = content[:2_000_000]
+    likely = set(ENCODINGS) - ({"cp1250", "cp1251"} if POUND.search(sample) else set())
+    guess = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=likely)["encoding"]
     if not (used := encoding or ("utf-8" if guess == "ascii" else guess)):
         raise ValueError("This is not a CSV, TSV or xlsx file. Save the table as one of those.")
     if not (encoding or used.lower().startswith("utf")):

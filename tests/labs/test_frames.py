@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import spiralkit as sk
-from spiralkit.labs import batching
+from spiralkit.labs import batching, playback
 from spiralkit.labs.patches import Patcher
 from tests.support.driving import Canvas, Driver
 
@@ -54,7 +54,9 @@ def test_a_patch_grows_with_the_change_and_not_with_the_picture():
     assert np.array_equal(shown, picture) and part < 200 < 100_000 < whole
 
 
-def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone():
+def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone(monkeypatch):
+    monkeypatch.setattr(batching, "MOST_WAIT", 60)
+    monkeypatch.setattr(playback, "FRAME_SECONDS", 60)
     alone, shared = (Driver(sk.labs.capstone(batch_size=None, speed=1)) for _ in range(2))
     for driver in alone, shared:
         driver.press("Play")
@@ -71,7 +73,7 @@ def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone():
         (0.011, 0.011, 5_000, 2, False),
         (0.1, 0.1, 5_000, 1, False),
         (0.002, 0.002, 30_000, 1, False),
-        (0.002, 0.05, 5_000, 3, True),
+        (0.002, 0.05, 5_000, 4, True),
     ],
 )
 def test_only_quick_light_frames_share_a_reply(monkeypatch, work, wait, size, batch, crowded):
@@ -80,6 +82,15 @@ def test_only_quick_light_frames_share_a_reply(monkeypatch, work, wait, size, ba
     timer = batching.Batching()
     timer.start()
     assert timer.advice(1, size) == {"batch": batch, "crowded": crowded}
+
+
+def test_a_reply_that_is_overdue_goes_with_the_frames_that_it_has(monkeypatch):
+    monkeypatch.setattr(batching, "MOST_WAIT", 0)
+    driver = Driver(sk.labs.capstone())
+    driver.press("Play")
+    before = driver.frames
+    driver.lab.answer({"ask": "next", "steps": 4})
+    assert driver.frames == before + 1
 
 
 def test_a_strained_link_gets_smaller_frames_and_a_whole_one_at_rest():

@@ -64,8 +64,8 @@ def test_doubling_every_parameter_halves_the_unsure_band_and_sorts_no_better():
     driver, widths, counts = Driver(sk.labs.neuron()), [], []
     across = np.linspace(-1, 1, 401)[:, None] * (1, 1)
     for setting in (2, 2, 1), (4, 4, 2):
-        shades = set_neuron(driver, *setting).sure
-        sure = np.any([shade.get_path().contains_points(across) for shade in shades], axis=0)
+        shades = set_neuron(driver, *setting).areas.paths[1::2]
+        sure = np.any([shade.contains_points(across) for shade in shades], axis=0)
         widths.append(np.sum(~sure))
         counts.append(driver.readouts["Sorted correctly"])
     assert widths[1] / widths[0] == pytest.approx(0.5, abs=0.01) and counts[0] == counts[1]
