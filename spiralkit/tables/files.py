@@ -25,8 +25,9 @@ MOST_LINES = 2**20  # A spreadsheet may save this many, nearly all of them empty
 # What spreadsheets save.
 ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "big5"]
 ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949", *(f"cp{n}" for n in range(1250, 1257))]
-# In cp1250 and cp1251 the byte for £ is a letter, but no word or initial uses it in this way.
-POUND = re.compile(rb"\xa3(?<![A-Za-z\x80-\xff].)(?![A-Za-z\x80-\xff]|\.\D)")
+# Windows' bytes for £ and € are letters in these encodings, and mislead chardet outside a word.
+MISREAD = {b"\xa3": ["cp1250", "cp1251"], b"\x80": ["mac-roman"]}
+ALONE = rb"%b(?<![A-Za-z\x80-\xff].)(?![A-Za-z\x80-\xff]|\.\D)"
 GAPS = {*MISSING, *map(str.upper, MISSING), "NaN"}
 OTHER_FORMATS = {  # how each starts, and the way in
     rb"\xd0\xcf\x11\xe0": "an old .xls file, or has a password. Save it as xlsx or CSV",
@@ -60,9 +61,7 @@ def read_grid(
     for start, way_in in OTHER_FORMATS.items():
         if re.match(start, content[:100_000]):
             raise ValueError(f"This is {way_in}.")
-    sample = content[:2_000_000]
-    likely = set(ENCODINGS) - ({"cp1250", "cp1251"} if POUND.search(sample) else set())
-    guess = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=likely)["encoding"]
+    guess = _guess_encoding(content[:2_000_000])
     if not (used := encoding or ("utf-8" if guess == "ascii" else guess)):
         raise ValueError("This is not a CSV, TSV or xlsx file. Save the table as one of those.")
     if not (encoding or used.lower().startswith("utf")):
@@ -72,6 +71,12 @@ def read_grid(
         return _read_text(content, used, header_row, parse, grid), grid
     except (UnicodeError, LookupError):
         raise ValueError(f"The file cannot be read as {used}. Save it as CSV UTF-8.") from None
+
+
+def _guess_encoding(sample: bytes) -> str | None:
+    signs = [sign for sign in MISREAD if re.search(ALONE % sign, sample)]
+    likely = [name for name in ENCODINGS if not any(name in MISREAD[sign] for sign in signs)]
+    return chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=likely)["encoding"]
 
 
 def _read_workbook(content: bytes, sheet: str | None, header_row: Any, grid: Grid) -> pd.DataFrame:

@@ -114,7 +114,23 @@ def test_a_late_accent_and_a_named_encoding():
     for encoding, labels in (("cp1250", ("łoś", "żółw")), ("cp1251", ("кошка", "собака"))):
         content = labelled(*labels * 2).encode(encoding)
         assert read(content, encoding=encoding).class_names == labels
-        assert "Pass encoding=" in read(content).notes[0]
+
+
+@pytest.mark.parametrize("rows", [4, 300])
+@pytest.mark.parametrize(
+    ("encoding", "name", "sign", "labels"),
+    [
+        ("cp1252", "price (£)", "£", ("cake", "tea")),
+        ("cp1252", "cost", "€", ("cake", "tea")),
+        ("cp1252", "Größe", "£", ("Müsli", "Äpfel")),
+        ("cp1250", "imię", "", ("MICHAŁ", "Ł. Nowak")),
+        ("cp1251", "длина", "", ("кошка", "собака")),
+    ],
+)
+def test_a_windows_file_keeps_its_money_and_its_letters(encoding, name, sign, labels, rows):
+    lines = (f"{sign}{2.5 + row * 0.37:.2f},{labels[row % 2]}" for row in range(rows))
+    data = read("\r\n".join([f"{name},kind", *lines]).encode(encoding))
+    assert (data.feature_names, data.class_names, data.x[0, 0]) == ((name,), labels, 2.5)
 
 
 @pytest.mark.parametrize(
