@@ -91,7 +91,7 @@ def test_no_lost_message_second_page_reload_or_drag_leaves_a_stale_patch(course)
             assert not notebook.errors and not other.errors
 
 
-# A minute of wanting a frame at every refresh, on a clock of its own. The link may change halfway.
+# A minute of wanting a frame at every refresh, on its own clock. The link may change halfway.
 SIMULATION = """([script, bytes, links]) => {
     let now = 0, free = 0, frames = 0, longest = 0;
     const requests = new (Function("performance", `${script}; return Requests`)({ now: () => now }))();
