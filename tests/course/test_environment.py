@@ -12,4 +12,5 @@ def test_conda_asks_for_the_same_floors_as_pip():
     conda = yaml.safe_load((ROOT / "environment.yml").read_bytes())["dependencies"]
     listed = {each.replace("matplotlib-base", "matplotlib") for each in conda if ">=" in each}
     assert len(listed) > 5
-    assert listed <= {f"python{project['requires-python']}", *project["dependencies"]}
+    asked = project["dependencies"] + project["optional-dependencies"]["test"]
+    assert listed <= {f"python{project['requires-python']}", *asked}
