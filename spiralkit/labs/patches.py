@@ -1,7 +1,8 @@
 """Pictures as patches: only the pixels that differ from those that the browser already has.
 
-A patch is a zlib stream. It holds the runs of changed pixels, in reading order, and then the red,
-green and blue of each pixel. frames.js applies it.
+A patch cuts them into runs of one colour, in reading order. It is a zlib stream of four lists: the
+pixels skipped before each run, the runs' lengths, a palette, and the runs' places in the palette.
+frames.js applies it.
 """
 
 import zlib
@@ -13,6 +14,8 @@ from spiralkit.arguments import Array
 
 CHANNELS = 0x01010101  # times a byte, it puts that byte in each of a pixel's four
 BUSY = 25_000  # With more pixels changing than this, the eye misses a coarser shade.
+SCRAMBLE = 0x9E3779B1  # times a colour, it mixes all three channels into the top bits
+FLAT = 4  # A colour that comes again this many pixels away belongs to a flat area.
 
 
 class Sent(NamedTuple):
@@ -50,14 +53,12 @@ class Patcher:
         if not exact:
             places, colours = roughly(places, colours, new, shown)
         shown[places] = colours
-        runs = find_runs(places)
-        # Most runs and gaps are short, so their high bytes compress far better side by side.
-        planes = runs.astype("<u4").view(np.uint8).reshape(2, -1, 4).transpose(0, 2, 1)
-        body = planes.tobytes() + colours.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
-        data = zlib.compress(body, level=2)
+        skips, lengths, colours = find_runs(places, colours)
+        lists = [byte_planes(each) for each in (skips, lengths, *index_colours(colours))]
+        data = zlib.compress(b"".join(each.tobytes() for each in lists), level=2)
         self.sent[picture.shape] = Sent(self.count, shown, drawn)
         header = {"number": self.count, "base": base, "afresh": afresh, "paper": int(new[0])}
-        return header | {"size": picture.shape[::-1], "runs": runs.shape[1]}, data
+        return header | {"size": picture.shape[::-1], "lists": [each.shape for each in lists]}, data
 
 
 def roughly(places: Array, colours: Array, new: Array, shown: Array) -> tuple[Array, Array]:
@@ -73,15 +74,35 @@ def roughly(places: Array, colours: Array, new: Array, shown: Array) -> tuple[Ar
     seen = np.flatnonzero((differs.view(np.uint32) != 0) | (colours == new[0]))
     places, colours = places.take(seen), colours.take(seen)
     rounded = colours & (256 - step) * CHANNELS | step // 2 * CHANNELS | 0xFF000000
-    flat = (colours == new.take(places - 1)) | (colours == new.take(places + 1, mode="wrap"))
-    return places, np.where(flat | (colours == new[0]), colours, rounded)
+    left, right = (new.take(places + away, mode="clip") for away in (-FLAT, FLAT))
+    is_flat = (colours == left) | (colours == right) | (colours == new[0])
+    return places, np.where(is_flat, colours, rounded)
 
 
-def find_runs(places: Array) -> Array:
-    """Two rows: how many places are skipped before each run of neighbours, and its length."""
+def find_runs(places: Array, colours: Array) -> tuple[Array, Array, Array]:
+    """Return how many places are skipped before each run, its length, and its colour."""
     skipped = places.copy()
     skipped[1:] -= places[:-1] + 1
-    is_start = skipped > 0
-    is_start[:1] = True
+    is_start = np.ones(len(places), bool)
+    is_start[1:] = (skipped[1:] > 0) | (colours[1:] != colours[:-1])
     starts = np.flatnonzero(is_start)
-    return np.array([skipped[starts], np.append(starts[1:], len(places)) - starts])
+    return skipped[starts], np.append(starts[1:], len(places)) - starts, colours[starts]
+
+
+def index_colours(colours: Array) -> tuple[Array, Array]:
+    """Return a palette, and each colour's place in it, several times sooner than `np.unique`."""
+    ordered = np.sort(colours)
+    palette = np.append(ordered[:1], ordered[1:][ordered[1:] > ordered[:-1]])
+    # A hash table finds nearly all the places. The few that collide in it are searched for.
+    table = np.zeros(1 << 14, np.uint32)
+    table[palette * SCRAMBLE >> 18] = np.arange(len(palette))
+    places = table.take(colours * SCRAMBLE >> 18)
+    missed = np.flatnonzero(palette.take(places) != colours)
+    places[missed] = palette.searchsorted(colours[missed])
+    return palette, places
+
+
+def byte_planes(numbers: Array) -> Array:
+    """Return a row of lowest bytes, then any higher ones. Side by side, those compress well."""
+    kind = np.min_scalar_type(numbers.max(initial=0)).newbyteorder("<")
+    return numbers.astype(kind).view(np.uint8).reshape(-1, kind.itemsize).T

@@ -6,7 +6,7 @@
 
 const REST = 180; // milliseconds without a frame, after which a sharp one is worth having
 const LOST = 2000; // milliseconds after which a reply is taken to have gone astray
-const MOST_QUEUED = 8; // frames that are waiting for their turn on the display
+const MOST_QUEUED = 12; // frames that are waiting for their turn on the display
 
 function element(tag, className, parent, text = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));

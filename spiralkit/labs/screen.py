@@ -7,12 +7,8 @@ import traitlets
 
 from spiralkit.plots.picture import NARROW
 
-SCRIPTS = (
-    "frames.js",
-    "pacing.js",
-    "screen.js",
-    "enlarge.js",
-)  # joined: anywidget loads one module
+# These are joined, because anywidget loads one module.
+SCRIPTS = "frames.js", "pacing.js", "screen.js", "enlarge.js"
 
 
 class Screen(anywidget.AnyWidget):

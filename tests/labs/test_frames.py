@@ -69,11 +69,11 @@ def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone(mon
 @pytest.mark.parametrize(
     ("work", "wait", "size", "batch", "crowded"),
     [
-        (0.002, 0.002, 5_000, 4, False),
+        (0.002, 0.002, 5_000, 6, False),
         (0.011, 0.011, 5_000, 2, False),
         (0.1, 0.1, 5_000, 1, False),
         (0.002, 0.002, 30_000, 1, False),
-        (0.002, 0.05, 5_000, 4, True),
+        (0.002, 0.05, 5_000, 6, True),
     ],
 )
 def test_only_quick_light_frames_share_a_reply(monkeypatch, work, wait, size, batch, crowded):

@@ -21,10 +21,13 @@ class Canvas:
         else:
             number, picture = self.held[size]
             assert number == frame["base"]
-        body, runs = np.frombuffer(zlib.decompress(data), "u1"), frame["runs"]
-        skips, lengths = 256 ** np.arange(4) @ body[: 8 * runs].reshape(2, 4, runs)
+        body, shapes = np.frombuffer(zlib.decompress(data), "u1"), frame["lists"]
+        parts = np.split(body, np.prod(shapes, axis=1).cumsum())
+        skips, lengths, palette, colours = (
+            256 ** np.arange(shape[0]) @ part.reshape(shape) for part, shape in zip(parts, shapes)
+        )
         places = np.arange(lengths.sum()) + np.repeat(skips.cumsum(), lengths)
-        picture.reshape(-1, 3)[places] = body[8 * runs :].reshape(-1, 3)
+        picture.reshape(-1, 3)[places] = palette[colours.repeat(lengths), None] >> [0, 8, 16] & 255
         self.held[size] = frame["number"], picture
         return picture
 
