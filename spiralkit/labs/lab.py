@@ -25,7 +25,7 @@ from spiralkit.plots.style import DARK, LIGHT
 
 NARROWEST, WIDEST, TALLEST = 320, 1600, 900  # in page pixels, before any zoom
 MOST_RATIO = 4  # enough for a lab that fills a 4K screen
-COARSE = 0.6  # the share of its width that a moving frame keeps, on a link that cannot carry it all
+COARSE = 0.5  # the share of its width that a moving frame keeps, on a link that cannot carry it all
 
 Frame = tuple[dict[str, Any], bytes]  # what the screen is told about a patch, and the patch
 

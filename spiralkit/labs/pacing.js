@@ -4,6 +4,7 @@
 const QUEUE = 70; // the longest that a request should wait behind others
 const SLOWEST = 40; // the longest that the link should take over one frame
 const HEAVY = 8000; // bytes. A frame that is lighter than this is not what holds a link up.
+const RECOVERED = 20; // light frames. Any fewer, and a drag would flicker between coarse and fine.
 
 class Requests {
   pending = [];
@@ -13,6 +14,7 @@ class Requests {
   lastAnswered = 0;
   carrying = 0; // the link's time for one frame, lately
   tooHeavy = 0; // the bytes of a frame that the link could not keep up with
+  light = 0; // how many frames in a row have been far lighter than that
 
   // Then frames had better be coarse than late, until they become light or the lab comes to rest.
   get strained() {
@@ -44,7 +46,8 @@ class Requests {
       const carrying = now - Math.max(this.lastAnswered, request.sent + this.quickest) - took;
       this.carrying += (Math.min(carrying / frames.length, 3 * SLOWEST) - this.carrying) / 3;
       const each = bytes / frames.length;
-      if (each < this.tooHeavy / 10) this.carrying = this.tooHeavy = 0;
+      this.light = each < this.tooHeavy / 10 ? this.light + frames.length : 0;
+      if (this.light > RECOVERED) this.carrying = this.tooHeavy = 0;
       if (this.carrying > SLOWEST && each > HEAVY) this.tooHeavy ||= each;
     }
     this.lastAnswered = now;

@@ -93,7 +93,7 @@ def test_no_lost_message_second_page_reload_or_drag_leaves_a_stale_patch(course)
 
 # A minute of wanting a frame at every refresh, on its own clock. The link may change halfway.
 SIMULATION = """([script, bytes, links]) => {
-    let now = 0, free = 0, frames = 0, longest = 0;
+    let now = 0, free = 0, frames = 0, longest = 0, coarse = 0;
     const requests = new (Function("performance", `${script}; return Requests`)({ now: () => now }))();
     const replies = [];
     for (; now < 60000; now++) {
@@ -102,14 +102,16 @@ SIMULATION = """([script, bytes, links]) => {
             const { id, sent, size } = replies.shift();
             requests.answered({ id, took: 3, frames: [{}] }, size);
             if (settled) [frames, longest] = [frames + 1, Math.max(longest, now - sent)];
+            if (settled) coarse += requests.strained;
         }
         if (now % 17 === 0 && requests.hasRoom()) {
-            const size = requests.strained ? 0.4 * bytes : bytes;
+            const changes = requests.count % 40 > 0; // as when a slider rests at its end
+            const size = changes ? (requests.strained ? 0.35 * bytes : bytes) : 500;
             free = Math.max(free, now + delay / 2 + 3) + (8000 * size) / bits;
             replies.push({ id: requests.add("next"), sent: now, size, due: free + delay / 2 });
         }
     }
-    return [frames / 28, longest, requests.strained];
+    return [frames / 28, longest, coarse / frames];
 }"""
 QUICK, WIFI, DISTANT = (1e9, 1), (5e6, 100), (1e9, 100)
 
@@ -130,5 +132,5 @@ QUICK, WIFI, DISTANT = (1e9, 1), (5e6, 100), (1e9, 100)
 def test_requests_fill_a_link_and_build_no_queue(course, size, links, least, coarse):
     script = Path(screen.__file__).with_name("pacing.js").read_text("utf-8")
     with course.browser.new_page() as page:
-        frames, longest, strained = page.evaluate(SIMULATION, [script, size, links])
-    assert frames >= least and longest < 260 and strained == coarse
+        frames, longest, share_coarse = page.evaluate(SIMULATION, [script, size, links])
+    assert frames >= least and longest < 260 and share_coarse == coarse

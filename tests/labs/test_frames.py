@@ -97,7 +97,7 @@ def test_a_strained_link_gets_smaller_frames_and_a_whole_one_at_rest():
     driver = Driver(sk.labs.capstone(), width=800)
     driver.press("Play")
     driver.lab.answer({"ask": "next", "steps": 1, "coarse": True})
-    assert driver.pixels.shape[1] == 480
+    assert driver.pixels.shape[1] == 400
     driver.lab.answer({"ask": "sharp"})
     assert driver.pixels.shape[1] == 800
 
