@@ -5,6 +5,7 @@ and gets one reply, so a lab that nobody is watching does nothing at all.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -15,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 from spiralkit.course import progress
 from spiralkit.labs.batching import Batching
 from spiralkit.labs.cell import box, close_all, close_on_rerun, live_view, styled
-from spiralkit.labs.controls import Button, Control, Dial
+from spiralkit.labs.controls import Button, Control, Dial, Play
 from spiralkit.labs.model import Model, Pointer
 from spiralkit.labs.patches import Patcher
 from spiralkit.labs.screen import Screen
@@ -145,7 +146,12 @@ class Lab:
             dial.dragged = ()
 
     def react(self, event: Mapping[str, Any]) -> bool:
-        """Pass on a move of a slider or the pointer, and say whether to redraw."""
+        """Pass on Pause, or a move of a slider or the pointer, and say whether to redraw."""
+        if event["kind"] == "pause":
+            for button in self.controls:
+                if isinstance(button, Play) and button.widget.description == "Pause":
+                    self.change(partial(button.press, self.model))
+            return True
         if event["kind"] == "slide":
             dial = next(each for each in self.sliders if each.widget.model_id == event["slider"])
             self.change(lambda: dial.slide(self.model, event["position"]))

@@ -186,6 +186,13 @@ export default () => {
     track.on("slide.sk", (_, __, [position]) => pass({ kind: "slide", slider, position }));
   }
 
+  // A plain click that crossed with the end of the run would be taken for Play, and start another.
+  function passPause(click) {
+    if (click.target.closest(".sk-buttons > button")?.textContent !== "Pause") return;
+    click.stopPropagation();
+    ask("next", { events: [...events.splice(0), { kind: "pause" }] });
+  }
+
   // Every patch is applied, and the last is painted.
   function show(frames) {
     if (!frames.length || !views.size) return;
@@ -258,6 +265,7 @@ export default () => {
         sight.observe(lab); // It plays while any part shows, even if that is only its buttons.
         const options = { signal: ending.signal, capture: true };
         lab.addEventListener("pointerdown", followSlider, options);
+        lab.addEventListener("click", passPause, options);
         // A control's answer can be lost too, and no later patch may come to show it.
         for (const type of ["click", "change", "keyup"]) lab.addEventListener(type, expectReply, options);
       })();

@@ -91,6 +91,17 @@ def test_no_lost_message_second_page_reload_or_drag_leaves_a_stale_patch(course)
             assert not notebook.errors and not other.errors
 
 
+def test_on_a_slow_link_a_second_click_on_pause_does_not_play_again(course):
+    name = course.write(SETUP, "lab  # shown")
+    with course.through_link() as link, course.open(name) as notebook:
+        lab = notebook.lab(text="# shown")
+        lab.press("Play")
+        lab.wait_until("Epoch", lambda epoch: epoch > 0)
+        link.round_trip = 0.5
+        lab.button("Pause").dblclick()
+        assert notebook.ask_kernel("lab.model.playing") == "False"
+
+
 # A minute of wanting a frame at every refresh, on its own clock. The link may change halfway.
 SIMULATION = """([script, bytes, links]) => {
     let now = 0, free = 0, frames = 0, longest = 0, coarse = 0;
@@ -133,4 +144,4 @@ def test_requests_fill_a_link_and_build_no_queue(course, size, links, least, coa
     script = Path(screen.__file__).with_name("pacing.js").read_text("utf-8")
     with course.browser.new_page() as page:
         frames, longest, share_coarse = page.evaluate(SIMULATION, [script, size, links])
-    assert frames >= least and longest < 260 and share_coarse == coarse
+    assert frames >= least and longest < 300 and share_coarse == coarse

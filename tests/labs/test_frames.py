@@ -102,6 +102,21 @@ def test_a_strained_link_gets_smaller_frames_and_a_whole_one_at_rest():
     assert driver.pixels.shape[1] == 800
 
 
+def test_pause_stops_a_run_and_never_starts_one_that_has_just_ended():
+    driver = Driver(sk.labs.ravine())
+    pause = {"ask": "next", "events": [{"kind": "pause"}]}
+    driver.press("Play")
+    driver.tick(3)
+    driver.lab.answer(pause)
+    assert not driver.running
+    driver.press("Play")
+    while driver.running:
+        driver.tick()
+    result = driver.readouts
+    driver.lab.answer(pause)
+    assert not driver.running and driver.readouts == result
+
+
 def test_a_drag_moves_the_model_and_leaves_the_handle_to_the_page():
     driver = Driver(sk.labs.capstone())
     slider = driver.lab["Learning rate"]
