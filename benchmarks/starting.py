@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.table import heading, row
-from spiralkit.course.lessons import ROOT
+from spiralkit.course.lesson_folder import ROOT
 from tests.support.jupyter import Notebook, chromium
 
 FLAGS = ["--no-browser", "--port=0", "--LabApp.expose_app_in_browser=True"]

@@ -11,7 +11,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from spiralkit.course.building.cells import for_nbgrader, from_source
 from spiralkit.course.building.pictures import draw_diagrams
 from spiralkit.course.folder import BESIDE_NOTEBOOKS
-from spiralkit.course.lessons import OUTLINE, VARIABLE, Lesson
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import OUTLINE, VARIABLE
 from spiralkit.course.marks import check_can_be_marked
 from spiralkit.course.own.checks import errors_named_by
 from spiralkit.course.own.notebooks import unlink_others

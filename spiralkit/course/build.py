@@ -16,7 +16,8 @@ from nbconvert.filters import strip_ansi
 from spiralkit.course.building import listings, pictures, staleness
 from spiralkit.course.building.cells import from_source
 from spiralkit.course.environment import skip_slow_import
-from spiralkit.course.lessons import Lesson, everything
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import everything
 from spiralkit.course.live_widgets import keep_stills
 from spiralkit.course.running import execute
 

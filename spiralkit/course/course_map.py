@@ -6,7 +6,8 @@ from html import escape
 from urllib.parse import quote
 
 from spiralkit.course import folder, progress
-from spiralkit.course.lessons import Lesson, current, everything, lessons
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import current, everything, lessons
 from spiralkit.course.standing import Standing, next_up, standings
 
 # Colours are translucent or inherited, so they suit any theme. Where a viewer drops the style,

@@ -12,7 +12,7 @@ from spiralkit.course.answers import NOTE, read_notebook, verdicts_in, with_mark
 from spiralkit.course.collecting import HandIn
 from spiralkit.course.environment import CELL_SECONDS
 from spiralkit.course.folder import copy_beside_notebooks
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.report import Table
 from spiralkit.course.running import execute, side_by_side
 from spiralkit.exercises.catalogue import find

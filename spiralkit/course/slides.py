@@ -11,7 +11,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 
 from spiralkit.course.building.cells import from_source
 from spiralkit.course.building.pictures import draw_diagrams
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.exercises.catalogue import worksheet
 from spiralkit.exercises.feedback import as_html
 from spiralkit.labs.quiz import shuffled

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.progress import Progress
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
-from spiralkit.course.lessons import Lesson, available
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import available
 from spiralkit.course.progress import Answer, Progress
 from spiralkit.course.standing import Standing, next_up, standings
 from spiralkit.exercises import catalogue

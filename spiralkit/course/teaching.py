@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from spiralkit.course import environment, folder, shell
 
 if TYPE_CHECKING:
-    from spiralkit.course.lessons import Lesson
+    from spiralkit.course.lesson_folder import Lesson
 
 LESSON = "a number or a name: 6, playground"
 

@@ -20,7 +20,8 @@ from spiralkit.course import shell
 from spiralkit.course.answers import read_notebook, verdicts_in, with_marking
 from spiralkit.course.environment import CELL_SECONDS, UNATTENDED
 from spiralkit.course.folder import copy_beside_notebooks
-from spiralkit.course.lessons import OUTLINE, Course, Lesson, everything
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import OUTLINE, Course, everything
 from spiralkit.course.running import side_by_side
 from spiralkit.course.solutions import solved
 from spiralkit.exercises.catalogue import find

@@ -5,7 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from spiralkit.course.lessons import Lesson, available, chosen, lessons, read_course
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import available, chosen, lessons, read_course
 from spiralkit.exercises.worksheet import Exercise, Worksheet
 
 

@@ -105,7 +105,8 @@ def test_on_a_slow_link_a_second_click_on_pause_does_not_play_again(course):
 # A minute of wanting a frame at every refresh, on its own clock. The link may change halfway.
 SIMULATION = """([script, bytes, links]) => {
     let now = 0, free = 0, frames = 0, longest = 0, coarse = 0;
-    const requests = new (Function("performance", `${script}; return Requests`)({ now: () => now }))();
+    const Requests = Function("performance", `${script}; return Requests`)({ now: () => now });
+    const requests = new Requests();
     const replies = [];
     for (; now < 60000; now++) {
         const [bits, delay] = links[Number(now >= 30000)], settled = now >= 32000;

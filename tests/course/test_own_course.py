@@ -15,7 +15,8 @@ import pytest
 import spiralkit as sk
 from spiralkit.course.building.cells import written_cells
 from spiralkit.course.command import main
-from spiralkit.course.lessons import NOTEBOOKS, everything
+from spiralkit.course.lesson_folder import NOTEBOOKS
+from spiralkit.course.lessons import everything
 from spiralkit.course.own import sources
 from spiralkit.course.own.staging import staged
 

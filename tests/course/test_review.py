@@ -8,7 +8,8 @@ import pytest
 
 import spiralkit as sk
 from spiralkit.course import progress
-from spiralkit.course.lessons import Lesson, lessons
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import lessons
 from spiralkit.course.own.staging import staged, write_example
 from spiralkit.course.progress import Progress, Record
 from spiralkit.course.reviewing.choosing import choose

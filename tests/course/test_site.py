@@ -13,7 +13,7 @@ from PIL import Image, ImageSequence
 import spiralkit as sk
 from spiralkit.course.building.cells import from_source
 from spiralkit.course.command import main
-from spiralkit.course.lessons import read
+from spiralkit.course.lesson_folder import read
 from spiralkit.course.site import recorded
 from spiralkit.course.site.demonstration import demonstrate
 from spiralkit.course.site.writing import WRITTEN, write_site

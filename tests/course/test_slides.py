@@ -8,7 +8,8 @@ from nbconvert import SlidesExporter
 
 from spiralkit.course.building.cells import DIAGRAM, from_source
 from spiralkit.course.command import main
-from spiralkit.course.lessons import ROOT, current, everything, lessons
+from spiralkit.course.lesson_folder import ROOT
+from spiralkit.course.lessons import current, everything, lessons
 
 
 def slides(page):

@@ -14,7 +14,8 @@ from requests.adapters import HTTPAdapter, Retry
 
 from spiralkit.course import folder, progress
 from spiralkit.course.command import main
-from spiralkit.course.lessons import NOTEBOOKS, lessons
+from spiralkit.course.lesson_folder import NOTEBOOKS
+from spiralkit.course.lessons import lessons
 from spiralkit.course.solutions import solved
 
 OWN_CONFIGURATION = {

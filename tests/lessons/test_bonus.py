@@ -10,7 +10,8 @@ import pytest
 from spiralkit.course import build
 from spiralkit.course.building.cells import from_source
 from spiralkit.course.command import main
-from spiralkit.course.lessons import BUNDLED, NOTEBOOKS, everything, read
+from spiralkit.course.lesson_folder import BUNDLED, NOTEBOOKS, read
+from spiralkit.course.lessons import everything
 
 
 def code_of(name):

@@ -16,7 +16,8 @@ from spiralkit.course.building.cells import footer, from_source
 from spiralkit.course.building.pictures import look_alike
 from spiralkit.course.building.staleness import files_behind, is_stale, mark_fresh
 from spiralkit.course.course_map import CourseMap
-from spiralkit.course.lessons import BUNDLED, PACKAGE, everything, in_order, lessons, read
+from spiralkit.course.lesson_folder import BUNDLED, PACKAGE, read
+from spiralkit.course.lessons import everything, in_order, lessons
 from spiralkit.course.progress import Progress
 from spiralkit.course.standing import Standing, next_up
 

@@ -7,7 +7,8 @@ import pytest
 
 from spiralkit.course.building.cells import from_source
 from spiralkit.course.building.glossary import glossary, terms
-from spiralkit.course.lessons import current, everything, lessons, read
+from spiralkit.course.lesson_folder import read
+from spiralkit.course.lessons import current, everything, lessons
 
 every_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.path.stem)
 

@@ -9,7 +9,8 @@ import pytest
 
 import spiralkit as sk
 from spiralkit.course import folder
-from spiralkit.course.lessons import NOTEBOOKS, lessons
+from spiralkit.course.lesson_folder import NOTEBOOKS
+from spiralkit.course.lessons import lessons
 from tests.support.answers import right, wrong
 from tests.support.driving import Driver
 

@@ -10,7 +10,8 @@ from spiralkit.course.build import run
 from spiralkit.course.building.cells import DIAGRAM, from_source
 from spiralkit.course.building.pictures import PNG
 from spiralkit.course.building.staleness import is_stale
-from spiralkit.course.lessons import NOTEBOOKS, everything, lessons
+from spiralkit.course.lesson_folder import NOTEBOOKS
+from spiralkit.course.lessons import everything, lessons
 from spiralkit.course.solutions import solved
 
 COURSE = everything()

@@ -12,7 +12,8 @@ import pytest
 import spiralkit as sk
 from spiralkit.course import progress
 from spiralkit.course.command import main
-from spiralkit.course.lessons import NOTEBOOKS, lessons
+from spiralkit.course.lesson_folder import NOTEBOOKS
+from spiralkit.course.lessons import lessons
 from spiralkit.course.standing import standings
 from spiralkit.course.summary import diagnosis
 from spiralkit.exercises.catalogue import worksheet

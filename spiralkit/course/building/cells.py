@@ -10,7 +10,7 @@ from typing import Any
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from spiralkit.course.building.glossary import PLACE, glossary
-from spiralkit.course.lessons import MAP_HEADING, Lesson
+from spiralkit.course.lesson_folder import MAP_HEADING, Lesson
 from spiralkit.exercises.catalogue import find
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 
 PLACE = "<!-- glossary -->"  # in a lesson's text, this becomes the glossary
 ENTRY = re.compile(r"[-*] +\*\*(.+?)(?::\*\*|\*\*:) +(.+)")

@@ -2,7 +2,7 @@
 
 import re
 
-from spiralkit.course.lessons import ROOT, Lesson
+from spiralkit.course.lesson_folder import ROOT, Lesson
 
 BETWEEN_MARKS = re.compile(r"(?<=-->\n)(?:(?!<!--).)*(?=<!-- /lessons -->)", re.DOTALL)
 

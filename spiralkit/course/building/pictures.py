@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageChops
 
 from spiralkit.course.building.cells import DIAGRAM
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.plots.still import image_tag
 from spiralkit.plots.style import DPI, LIGHT
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import spiralkit
 from spiralkit.course.building.cells import from_source
-from spiralkit.course.lessons import PACKAGE, Lesson
+from spiralkit.course.lesson_folder import PACKAGE, Lesson
 
 RECORD = "built.json"  # beside the notebooks, so that a change which shows nowhere leaves them be
 

@@ -14,7 +14,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from spiralkit.course.building.cells import DIAGRAM, EXERCISE, written_cells
 from spiralkit.course.building.glossary import terms
-from spiralkit.course.lessons import Course, Lesson, available
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import Course, available
 from spiralkit.exercises.answers import solved
 from spiralkit.exercises.problems import pose
 from spiralkit.exercises.worksheet import Exercise, Worksheet

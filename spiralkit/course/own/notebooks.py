@@ -10,7 +10,8 @@ from spiralkit.course.building.cells import ABOUT_THE_COURSE, footer, from_sourc
 from spiralkit.course.building.pictures import draw_diagrams
 from spiralkit.course.course_map import newcomers_map
 from spiralkit.course.folder import copy_beside_notebooks
-from spiralkit.course.lessons import NOTEBOOKS, Course, Lesson
+from spiralkit.course.lesson_folder import NOTEBOOKS, Lesson
+from spiralkit.course.lessons import Course
 from spiralkit.course.own.checks import errors_named_by
 
 LINK = re.compile(r"\[([^\[\]]*)\]\(([\w-]+\.ipynb)(#[^)]*)?\)")

@@ -9,7 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from spiralkit.course.archives import write_zip
-from spiralkit.course.lessons import OUTLINE, VARIABLE, Lesson, current
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import OUTLINE, VARIABLE, current
 from spiralkit.course.own.checks import check_course, errors_named_by
 from spiralkit.course.own.notebooks import write_notebooks
 from spiralkit.course.own.sources import copy, fetch, files_of

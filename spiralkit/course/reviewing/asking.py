@@ -11,7 +11,8 @@ import ipywidgets
 
 from spiralkit.arguments import whole
 from spiralkit.course import progress
-from spiralkit.course.lessons import Lesson, lessons
+from spiralkit.course.lesson_folder import Lesson
+from spiralkit.course.lessons import lessons
 from spiralkit.course.reviewing.choosing import LENGTH, choose
 from spiralkit.course.standing import Standing, next_up, standings
 from spiralkit.exercises.feedback import box

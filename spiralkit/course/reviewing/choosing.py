@@ -6,7 +6,7 @@ from functools import partial
 from math import log2
 from random import Random
 
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.progress import Progress
 from spiralkit.exercises.catalogue import worksheet
 from spiralkit.exercises.problems import pose

@@ -7,7 +7,7 @@ from pathlib import Path
 from jupyter_client.localinterfaces import public_ips
 from tornado.netutil import bind_sockets
 
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.room import hub, page, private
 from spiralkit.course.room.protocol import read_join_line
 from spiralkit.course.room.server import make_server

@@ -12,7 +12,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from spiralkit.course import progress, summary
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.progress import Progress, Record
 from spiralkit.course.room import private
 from spiralkit.course.room.protocol import Refusal, comparable, new_code

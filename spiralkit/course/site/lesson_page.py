@@ -13,7 +13,7 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 from spiralkit.course.building.cells import FOLD, GUARDED_IMPORT
 from spiralkit.course.course_map import newcomers_map
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.progress import Progress
 from spiralkit.course.reviewing.choosing import LENGTH, choose
 from spiralkit.course.site.recorded import recorded_outputs

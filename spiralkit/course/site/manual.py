@@ -8,7 +8,8 @@ from html import escape
 from pathlib import Path
 
 from spiralkit.course.building import listings
-from spiralkit.course.lessons import PACKAGE, ROOT, Lesson, chosen, current
+from spiralkit.course.lesson_folder import PACKAGE, ROOT, Lesson
+from spiralkit.course.lessons import chosen, current
 
 # Code comes first, so that what looks like a link inside it is passed over.
 CODE_OR_LINK = re.compile(

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell
 
 from spiralkit.course.build import run
 from spiralkit.course.folder import BESIDE_NOTEBOOKS, copy_beside_notebooks
-from spiralkit.course.lessons import PACKAGE, Lesson
+from spiralkit.course.lesson_folder import PACKAGE, Lesson
 from spiralkit.course.solutions import solved
 
 

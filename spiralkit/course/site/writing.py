@@ -11,7 +11,7 @@ from sphinx.cmd.build import build_main
 
 from spiralkit.course.build import build, workers
 from spiralkit.course.folder import copy_beside_notebooks
-from spiralkit.course.lessons import Lesson
+from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.site.lesson_page import RECORDINGS, lesson_page
 from spiralkit.course.site.manual import contents, manual_pages, relink
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from spiralkit.course import progress
-from spiralkit.course.lessons import PACKAGE, available
+from spiralkit.course.lesson_folder import PACKAGE
+from spiralkit.course.lessons import available
 from spiralkit.exercises.catalogue import exercises
 from spiralkit.exercises.describing import listed
 from spiralkit.exercises.feedback import as_html, box
