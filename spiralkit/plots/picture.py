@@ -5,6 +5,7 @@ from threading import RLock
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
@@ -81,7 +82,8 @@ class Cell:
         if view in self.backgrounds:
             self.canvas.restore_region(self.backgrounds[view])
         else:
-            with theme.settings():
+            # Hinting would push the tiny letters of a coarse frame out of shape.
+            with theme.settings(), rc_context({"text.hinting": "none"} if ratio < 1 else {}):
                 self.canvas.draw()
             if len(self.backgrounds) >= BACKGROUNDS_KEPT:
                 del self.backgrounds[next(iter(self.backgrounds))]

@@ -75,3 +75,18 @@ def test_an_upload_larger_than_one_message_arrives_and_its_labels_stay_text(note
         lab.canvas.hover(position=pixel(notebook, "The network", f"panel.centres[-1][{neuron}]"))
         expect(lab.notes).to_contain_text(f"the output {label}")
     assert not lab.element.locator("b, i:not(:empty), mjx-container").count()
+
+
+def test_the_playground_keeps_its_layout_when_another_lab_brings_its_styles(course):
+    boxes = """lab => [...lab.querySelectorAll("*")].map(
+        (part) => `${part.className} ${part.offsetLeft} ${part.offsetWidth} ${part.offsetHeight}`
+    )"""
+    with course.open(course.write(CELL, "pass"), height=1500) as notebook:
+        lab = notebook.lab()
+        lab.unfold("Your table")
+        expect(lab.element.locator(".sk-upload")).to_be_visible()
+        alone = lab.element.evaluate(boxes)
+        notebook.type_in(1, "sk.labs.capstone()")
+        notebook.run_cell(1)
+        notebook.lab(1)
+        assert lab.element.evaluate(boxes) == alone
