@@ -11,7 +11,7 @@ from spiralkit.labs.clock import work_clock
 
 MOST_FRAMES = 6
 MOST_BYTES = 40_000
-MOST_WORK, MOST_WAIT = 0.024, 0.13  # seconds of the processor's time, and by the wall clock
+MOST_WORK, MOST_WAIT = 0.024, 0.12  # seconds of the processor's time, and by the wall clock
 HELD_UP = 0.03  # Work that waits this long for the processor shares it with other kernels.
 MEMORY = 3  # seconds for which the machine is then taken to be crowded
 
