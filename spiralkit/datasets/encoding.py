@@ -10,6 +10,7 @@ class Encoding(NamedTuple):
     categories: tuple[str, ...] = ()  # empty for numbers
     decimal: str = ""  # the decimal mark, for new rows that do not show theirs
     gaps: tuple[str, ...] = ()  # words that stood in for a number, such as "unknown"
+    measure: str = ""  # the unit that may follow a number, such as "cm"
     # A file without column names has only its layout to go by. Both are 0 for any other.
     file_columns: int = 0
     target_place: int = 0

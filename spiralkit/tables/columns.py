@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from spiralkit.datasets.encoding import Encoding
 from spiralkit.tables.cells import MISSING, NO_NUMBER, decimal_marks, read_numbers, tidy
 from spiralkit.tables.layout import UNNAMED, Grid
 from spiralkit.tables.leaks import counter_step, is_identifier, is_sorted, restates
+from spiralkit.tables.measures import shared_measure, without_measure
 from spiralkit.tables.messages import advise, listed
 
 FREE_TEXT = "names, codes or free text"
@@ -24,8 +25,9 @@ _CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]")
 class Column:
     """One column. `unsuitable` says why it is not a feature by default, or is empty if it is."""
 
-    def __init__(self, name: str, cells: pd.Series) -> None:
+    def __init__(self, name: str, cells: pd.Series, measure: str | None = None) -> None:
         self.name, self.cells = name, cells
+        self.measure = measure or ""  # the unit after its numbers, found below unless it is given
         self.marks: set[str] = set()  # the decimal marks that it uses beyond doubt
         self.units: set[str] = set()
         self._sample = _NO_TEXT
@@ -40,14 +42,22 @@ class Column:
             if not self._varied:
                 are_plain = all(map(pd.api.types.is_hashable, cells.head(99)))
                 self.cells = (cells if are_plain else cells.map(tidy)).astype("category")
-            if any(map(decimal_marks, self._sample.unique()[:100])):
+            some = self._sample.unique()[:100]
+            self.measure = shared_measure(some) if measure is None else measure
+            if self.measure or any(map(decimal_marks, some)):
                 self._read_numbers()
         self.is_numeric = self._holds_numbers()
+
+    def measured_in(self, measure: str) -> "Column":
+        """Return the column as it reads if only this unit may follow a number."""
+        return self if measure == self.measure else Column(self.name, self.cells, measure)
 
     def _read_numbers(self) -> None:
         """Read each cell under either decimal mark. The two differ only at cells such as 1,234."""
         cells = self.cells if self._varied else self.cells.cat.categories
         places = slice(-1) if self._varied else self.cells.cat.codes  # A gap's code is -1.
+        if self.measure:
+            cells = cells.map(partial(without_measure, unit=self.measure))
         values, self.marks, self.units = read_numbers(np.append(cells.to_numpy(object), ""))
         self.numbers, self.with_commas = (_finite(each)[places] for each in values)
 
@@ -187,9 +197,12 @@ class Column:
         if unit := max(self.units, default=""):
             how = "shares: 50% is 0.5" if unit == "%" else f"plain numbers, without the {unit} sign"
             notes.append(f"Read {self.name!r} as {how}.")
+        if self.measure:
+            notes.append(f"Read {self.name!r} as plain numbers, without {self.measure!r}.")
         if self.words:
             notes.append(f"Read {listed(list(self.words), most=3)} in {self.name!r} as missing.")
-        return Encoding(self.name, (), decimal or self.decimal_mark(grid, notes), tuple(self.words))
+        decimal = decimal or self.decimal_mark(grid, notes)
+        return Encoding(self.name, (), decimal, tuple(self.words), self.measure)
 
 
 def _plain(label: str) -> str | float:

@@ -17,6 +17,7 @@ import pandas as pd
 from spiralkit.datasets.dataset import column_names
 from spiralkit.tables.cells import MISSING, NO_NUMBER, decimal_marks, tidy
 from spiralkit.tables.layout import MOST_CELLS, Grid, check_shape, find_header
+from spiralkit.tables.measures import is_measured
 from spiralkit.tables.messages import advise, named
 from spiralkit.tables.workbook import read_sheet
 
@@ -157,7 +158,8 @@ def _separator(lines: list[str]) -> str:
         rows = [row for line in lines for row in _rows([line[:300]], each) if len(row) > 1]
         alike[each] = max(Counter(map(len, rows)).values(), default=0)
         cells = (cell.strip() for row in rows for cell in row)
-        digits[each] = sum(len(cell) for cell in cells if decimal_marks(cell) and cell[-1] != ",")
+        numbers = (cell for cell in cells if decimal_marks(cell) or is_measured(cell))
+        digits[each] = sum(len(cell) for cell in numbers if cell[-1] != ",")
     # Words have spaces between them too, so those must do clearly better.
     digits[" "] = digits[" "] // 2 if alike[" "] == max(alike.values()) else -1
     return max(digits, key=lambda each: (alike[each] > len(lines) / 3, digits[each], alike[each]))

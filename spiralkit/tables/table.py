@@ -271,6 +271,7 @@ class Table:
             if len(columns) != encodings[0].file_columns:
                 raise ValueError(f"A row has {given} values, but needs {named('column', names)}.")
             columns = [columns[int(name.split()[1]) - 1] for name in names]
+        columns = [column.measured_in(each.measure) for column, each in zip(columns, encodings)]
         settled = [
             each._replace(decimal=column.decimal_mark(self.grid, [], each.decimal or "."))
             for column, each in zip(columns, encodings)

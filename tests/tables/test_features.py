@@ -174,3 +174,42 @@ def test_advice_can_be_worded_for_a_screen():
 def test_the_likely_target_is_the_last_usable_column():
     frame = pd.DataFrame({"x": [1.5, 2, 7, 3], "kind": [*"abab"], "who": [*"pqrs"]})
     assert read_table(frame).likely_target() == "kind"
+
+
+def sizes(cells):
+    rows = [f"{cell};{'ab'[place % 3 == 0]}" for place, cell in enumerate(cells)]
+    return "\n".join(["size;kind", *rows]).encode(), "sizes.csv"
+
+
+@pytest.mark.parametrize("form", ["{} cm", "{}kg", "{} Years ", "{}°C", "{} km/h", "{}m"])
+@pytest.mark.parametrize("count", [40, 3000])
+def test_numbers_typed_with_one_unit_are_numbers(form, count):
+    values = np.random.RandomState(0).uniform(-90, 900, count).round(2)
+    source = sizes(form.format(str(value).replace(".", ",")) for value in values)
+    assert sk.datasets.table(source, "kind").x[:, 0] == pytest.approx(values)
+    assert sk.datasets.table(source, "size").y == pytest.approx(values)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"{n}A" for n in range(40)],
+        [f"{n} {'GB' if n % 3 else 'TB'}" for n in range(40)],
+        [f"{n}k" if n % 4 else f"{n + 500}" for n in range(40)],
+        ["36 months", "60 months"] * 20,
+    ],
+)
+def test_codes_mixed_units_and_a_few_labels_are_not_taken_for_measurements(cells):
+    assert not sk.datasets.read_table(sizes(cells)).columns["size"].is_numeric
+
+
+def test_a_saved_network_takes_its_own_unit_or_none_and_refuses_another(tmp_path):
+    values = np.random.RandomState(0).randint(150, 200, 60)
+    data, net = sk.datasets.table(sizes(f"{n} cm" for n in values), "kind"), sk.mlp([1, 2])
+    sk.Trainer(net, data).fit(1)
+    net.save(tmp_path / "net.npz")
+    net = sk.load(tmp_path / "net.npz")
+    for cell in 170, "170", "170 cm", "170CM":
+        assert net.probabilities({"size": cell}) == pytest.approx(net.probabilities([[170]]))
+    with pytest.raises(ValueError, match="must hold numbers"):
+        net.predict([{"size": f"{n} in"} for n in values])
