@@ -23,6 +23,7 @@ _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789e~\0"))
 def tidy(cell: Any) -> str:
     """Return a cell as text, without stray spaces or a second way to store a letter."""
     text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    text = text.replace("\0", "")  # Fixed-width exports pad with these.
     if not text.isascii():
         text = _narrow(normalize("NFC", re.sub("[\u200b\ufeff]", "", text)))
     return " ".join((text.removesuffix(".0") if isinstance(cell, float) else text).split())
@@ -39,7 +40,8 @@ def read_numbers(cells: Array) -> tuple[list[Array], set[str], set[str]]:
     A long column has few shapes, such as $1,111.11. Each says what to divide its digits by.
     """
     is_text = np.fromiter(map(isinstance, cells, repeat(str)), bool)
-    text = _narrow("\0".join(np.where(is_text, cells, "").tolist())).encode()
+    texts = [cell.replace("\0", "") for cell in np.where(is_text, cells, "").tolist()]
+    text = _narrow("\0".join(texts)).encode()
     shape, shapes = pd.factorize(np.fromiter(_shape(text).split(b"\0"), object, len(cells)))
     forms, units = zip(*map(_form, shapes))
     digits = text.lower().replace(b"e-", b"e~").translate(None, _NOT_DIGITS).replace(b"~", b"-")

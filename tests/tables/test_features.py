@@ -213,3 +213,13 @@ def test_a_saved_network_takes_its_own_unit_or_none_and_refuses_another(tmp_path
         assert net.probabilities({"size": cell}) == pytest.approx(net.probabilities([[170]]))
     with pytest.raises(ValueError, match="must hold numbers"):
         net.predict([{"size": f"{n} in"} for n in values])
+
+
+@pytest.mark.parametrize("form", ["{}", "${}", "{} cm"])
+def test_the_nul_padding_of_a_fixed_width_export_is_ignored(form):
+    values = np.random.RandomState(0).uniform(1, 900, 40).round(2)
+    cells = [form.format(value) + "\0" * (place == 1) for place, value in enumerate(values)]
+    frame = pd.DataFrame({"size": cells, "kind": ["a", "a\0", "b", "b\0\0"] * 10})
+    for source in frame, sizes(cells):
+        data = sk.datasets.table(source, "kind")
+        assert data.x[:, 0] == pytest.approx(values) and data.class_names == ("a", "b")
