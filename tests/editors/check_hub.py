@@ -85,9 +85,8 @@ def test_the_administrator_has_the_last_word(tmp_path, settings, lessons, page, 
         assert "autosave.js" in opened.text
         # A kernel that listens on no port can lose none to another learner's.
         kernel = get("api/kernels", "POST").json()["id"]
-        wait_for(lambda: get(f"api/kernels/{kernel}").json()["execution_state"] != "starting")
         (process,) = (
             each for each in psutil.Process().children(True) if kernel in " ".join(each.cmdline())
         )
-        assert sum("-ipc-" in each.laddr for each in process.net_connections("unix")) >= 5
+        wait_for(lambda: sum("-ipc-" in each.laddr for each in process.net_connections("unix")) > 4)
     assert (home / lessons / "00_start_here.ipynb").exists()
