@@ -43,13 +43,13 @@ def test_a_crash_loses_nothing_older_than_five_seconds_and_the_terminal_stays_ca
         kernels = psutil.Process(course.server.pid).children(recursive=True)
         for process in (course.server, *kernels):
             process.kill()
+        notebook.page.evaluate("delete window.jupyterapp")  # There is no kernel to shut down.
         cells = json.loads((course.folder / LESSON).read_bytes())["cells"]
         assert "one two three last words" in "".join(cells[0]["source"])
         said = [line for line in course.log.read_text().splitlines() if line]
         assert len(said) == 5, said
         assert re.fullmatch(r" +http://127.0.0.1:\d+/lab/tree/00\S+\?token=\w+", said[3])
         assert said[4].endswith("press Ctrl+C twice.")
-        notebook.page.evaluate("delete window.jupyterapp")  # There is no kernel to shut down.
 
 
 def test_reset_with_the_tab_open(course):
