@@ -7,18 +7,32 @@ import pytest
 from playwright.sync_api import expect
 
 from spiralkit.course.lessons import everything
+from tests.support.jupyter import jupyterlab
 
 EXPERIMENT = re.compile(r"^\*\*(?:\d+\.|Now go for the goal)", re.MULTILINE)
 LESSONS = [lesson.path for lesson in everything() if not lesson.requires]
 
 
+@pytest.fixture(scope="module")
+def course():
+    """Each lesson gets a new page. JupyterLab holds on to closed widgets, and would slow down."""
+    with jupyterlab() as running:
+        yield running
+
+
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_each_experiment_is_on_screen_with_its_picture_and_dials(course, path):
     cells = nbformat.read(path, 4).cells
-    count = sum(len(EXPERIMENT.findall(c.source)) for c in cells if c.cell_type == "markdown")
+    texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
+    count = sum(len(EXPERIMENT.findall(text)) for text in texts)
     with course.open(path.name) as notebook:
         page = notebook.page
         shortcuts, large = page.locator(".sk-shortcut"), page.locator(".sk-large")
+        # On a slow machine a lab can be made before its text is. It looks again when it is seen.
+        expect(page.locator(".jp-MarkdownOutput > :first-child")).to_have_count(len(texts))
+        for lab in page.locator(".sk-lab").all():
+            lab.scroll_into_view_if_needed()
+            page.wait_for_timeout(100)
         expect(shortcuts).to_have_count(count)
         for shortcut in shortcuts.all():
             start = shortcut.evaluate("button => button.parentElement.firstChild.textContent")
