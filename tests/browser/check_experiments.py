@@ -15,7 +15,7 @@ LESSONS = [lesson.path for lesson in everything() if not lesson.requires]
 
 @pytest.fixture(scope="module")
 def course():
-    """Each lesson gets a new page. JupyterLab holds on to closed widgets, and would slow down."""
+    """Each lesson gets a new page, so that none depends on those before it."""
     with jupyterlab() as running:
         yield running
 

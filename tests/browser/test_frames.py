@@ -118,7 +118,7 @@ SIMULATION = """([script, bytes, links]) => {
         }
         if (now % 17 === 0 && requests.hasRoom()) {
             const changes = requests.count % 40 > 0; // as when a slider rests at its end
-            const size = changes ? (requests.strained ? 0.35 * bytes : bytes) : 500;
+            const size = changes ? (requests.strained ? 0.4 * bytes : bytes) : 500;
             free = Math.max(free, now + delay / 2 + 3) + (8000 * size) / bits;
             replies.push({ id: requests.add("next"), sent: now, size, due: free + delay / 2 });
         }
@@ -145,4 +145,4 @@ def test_requests_fill_a_link_and_build_no_queue(course, size, links, least, coa
     script = Path(screen.__file__).with_name("pacing.js").read_text("utf-8")
     with course.browser.new_page() as page:
         frames, longest, share_coarse = page.evaluate(SIMULATION, [script, size, links])
-    assert frames >= least and longest < 300 and share_coarse == coarse
+    assert frames >= least and longest <= 260 and share_coarse == coarse
