@@ -19,7 +19,7 @@ from jupyter_server.services.kernels.connection.base import (
 )
 
 CAPSTONE = "16_capstone_spiral.ipynb"
-REST, QUEUE, REFRESH = 0.18, 0.07, 1 / 60  # Seconds, as in screen.js and pacing.js.
+REST, REFRESH = 0.18, 1 / 60  # Seconds, as in screen.js.
 PATIENCE = 900  # Seconds. A whole class starts up on the same few cores.
 
 ONE_THREAD = """import numpy, threadpoolctl
@@ -92,6 +92,12 @@ class Learner:
                 self.play_button = key
                 break
         self.picture(self.screen, {"ask": "view", "width": 820, "ratio": 1, "dark": False})
+        if "narrow_height" in widgets[self.screen]:
+            # On a crowded machine, the page has one request on its way at a time.
+            self.window = 1
+            self.pause = custom(self.screen, {"ask": "next", "events": [{"kind": "pause"}]})
+        else:  # Version 0.1's always has three, and its Pause is a plain button.
+            self.window, self.pause = 3, custom(self.play_button, {"event": "click"})
 
     def connect(self, kernel: str) -> None:
         channels = f"{self.server}/api/kernels/{kernel}/channels"
@@ -124,18 +130,16 @@ class Learner:
     def play(self, seconds: float, pauses: list[float]) -> None:
         """Play, and ask for frames as the page does. `pauses` are in seconds from now."""
         began = due = time.monotonic()
-        pending: list[tuple[float, int]] = []  # when each was sent, and how many were then out
-        allowed, batch, quickest, paused_at = 2, 1, math.inf, None
+        pending, batch, paused_at = 0, 1, None
         self.picture(self.play_button, {"event": "click"})
         while (now := time.monotonic()) < began + seconds:
             if pauses and began + pauses[0] <= now and self.running and paused_at is None:
                 paused_at = max(began + pauses.pop(0), now - REFRESH)
-                self.send("comm_msg", custom(self.play_button, {"event": "click"}))
-            asking = self.running and len(pending) < allowed
+                self.send("comm_msg", self.pause)
+            asking = self.running and pending < self.window
             if asking and now >= due:
                 self.send("comm_msg", custom(self.screen, {"ask": "next", "id": 1, "steps": batch}))
-                pending.append((now, len(pending) + 1))
-                due = now + batch * REFRESH
+                pending, due = pending + 1, now + batch * REFRESH
                 continue
             wake = min(due if asking else math.inf, began + min([*pauses, seconds]))
             try:
@@ -146,15 +150,9 @@ class Learner:
                 continue
             reply, now = self.read(content), time.monotonic()
             self.frames += len(buffers)
-            batch = reply.get("batch", 1)
             if reply.get("id") or reply.get("asked") == "next":
-                sent, out = pending.pop(0)
-                travel = max(now - sent - reply.get("took", 0) / 1000, 0)
-                quickest = min(travel, quickest) if out > 1 else travel
-                wanted = quickest + min(quickest + 0.02, QUEUE)
-                allowed = 1 if reply.get("crowded") else math.ceil(out * wanted / (now - sent))
-                if "took" not in reply:  # Version 0.1 always keeps three requests on their way.
-                    allowed = 3
+                pending, batch = pending - 1, reply.get("batch", 1)
+                due = max(due, now + reply.get("rest", 0) / 1000)
             elif paused_at is not None and not self.running:
                 self.pauses.append(now - paused_at)
                 paused_at = None

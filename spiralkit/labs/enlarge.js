@@ -122,6 +122,10 @@ function makeEnlargeable(view, lab, resized, signal) {
     else if (!frame.contains(event.target)) (aside.hidden ? fullButton : text).focus({ preventScroll: true });
   }
 
+  // The text may be drawn later than the lab is, and is drawn again when it has been edited.
+  const bringsText = ({ target, addedNodes }) => target.closest(".jp-MarkdownCell") || addedNodes[0]?.matches?.(".jp-Cell");
+  const page = new MutationObserver((changes) => changes.some(bringsText) && offer());
+  page.observe(lab.closest(".jp-Notebook") ?? frame, { childList: true, subtree: true });
   const size = new ResizeObserver(() => requestAnimationFrame(fit));
   size.observe(lab);
   size.observe(frame);
@@ -134,10 +138,9 @@ function makeEnlargeable(view, lab, resized, signal) {
   // A link leads elsewhere in the notebook or the course, which the lab is covering.
   text.onclick = (event) => event.target.closest("a") && showText(false);
   signal.addEventListener("abort", () => {
-    size.disconnect();
+    for (const observer of [size, page]) observer.disconnect();
     shortcuts.forEach((each) => each.remove());
     frame.parentElement?.style.removeProperty("min-height");
   });
   offer();
-  return offer;
 }

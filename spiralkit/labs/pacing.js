@@ -12,6 +12,7 @@ class Requests {
   allowed = 2;
   quickest = Infinity; // the round trip when nothing is in the way, without the kernel's own time
   lastAnswered = 0;
+  restUntil = 0; // A kernel on a crowded machine asks to be left alone for a while.
   carrying = 0; // the link's time for one frame, lately
   tooHeavy = 0; // the bytes of a frame that the link could not keep up with
   light = 0; // how many frames in a row have been far lighter than that
@@ -22,13 +23,14 @@ class Requests {
   }
 
   hasRoom = () => this.pending.length < this.allowed;
+  isResting = () => performance.now() < this.restUntil;
 
   add(ask) {
     this.pending.push({ id: ++this.count, ask, sent: performance.now(), ahead: this.pending.length });
     return this.count;
   }
 
-  answered({ id, took, frames, crowded }, bytes) {
+  answered({ id, took, frames, rest = 0 }, bytes) {
     // Replies come in order, so any earlier request that is still pending has been lost.
     const request = this.pending.find((each) => each.id === id);
     this.pending = this.pending.filter((each) => each.id > id);
@@ -39,7 +41,8 @@ class Requests {
     this.quickest = request.ahead ? Math.min(travel, this.quickest) : travel;
     const wanted = this.quickest + Math.min(this.quickest + 20, QUEUE);
     // On a crowded machine, the trip is spent waiting for the processor, and more requests only add to that.
-    this.allowed = crowded ? 1 : Math.ceil(((request.ahead + 1) * wanted) / trip);
+    this.allowed = rest ? 1 : Math.ceil(((request.ahead + 1) * wanted) / trip);
+    this.restUntil = now + rest;
 
     if (frames[0]?.sharp) this.carrying = this.tooHeavy = 0;
     else if (frames.length) {

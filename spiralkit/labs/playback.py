@@ -58,9 +58,9 @@ class Playback(Model):
         self.target = int(self.target) + self.burst
         self.playing = False
         self.work(CLICK_SECONDS)
-        # If the end is near, it is worth waiting for.
-        if self.target - self.trainer.progress < 0.88 * self.burst:
-            self.work(7 * CLICK_SECONDS)
+        # If the end is near, it is worth waiting for: more frames would cost more than they show.
+        if self.target - self.trainer.progress < 0.92 * self.burst:
+            self.work(11 * CLICK_SECONDS)
 
     def step(self) -> None:
         if self.playing:  # Work that did not fit in earlier frames is dropped, not owed.

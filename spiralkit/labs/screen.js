@@ -121,7 +121,8 @@ export default () => {
   }
 
   function askForNext() {
-    if (!requests.hasRoom() || (!events.length && steps < batch)) return;
+    const due = events.length || (steps >= batch && !requests.isResting());
+    if (!due || !requests.hasRoom()) return;
     ask("next", { events, steps, coarse: requests.strained });
     [events, steps] = [[], 0];
   }
@@ -203,7 +204,7 @@ export default () => {
 
   function receive(reply, buffers) {
     const now = performance.now(), { frames } = reply;
-    const spacing = (0.85 * Math.min(now - lastHeard, 300)) / frames.length;
+    const spacing = (0.85 * Math.min(now - lastHeard, 300 + (reply.rest ?? 0))) / frames.length;
     if (reply.asker === asker) requests.answered(reply, buffers?.reduce((sum, each) => sum + each.byteLength, 0));
     const wanted = reply.batch ?? (frames.length ? 1 : batch);
     steps = Math.max(steps + wanted - batch, 0); // or a larger batch would begin with a pause
@@ -242,12 +243,10 @@ export default () => {
       told = undefined;
 
       const ending = new AbortController();
-      let offerExperiments;
       const size = new ResizeObserver(describeSoon);
       const sight = new IntersectionObserver((entries) => {
         view.visible = entries.at(-1).isIntersecting;
         describe(); // the theme may have changed while this cell was out of the page
-        offerExperiments(); // and the text around it may have been drawn, or edited
         wake();
       });
       const theme = new MutationObserver(describeSoon);
@@ -261,7 +260,7 @@ export default () => {
         if (ending.signal.aborted) return;
         const lab = el.isConnected && el.closest(".sk-lab");
         if (!lab) return setTimeout(whenOnPage, 50);
-        offerExperiments = makeEnlargeable(view, lab, describeSoon, ending.signal);
+        makeEnlargeable(view, lab, describeSoon, ending.signal);
         sight.observe(lab); // It plays while any part shows, even if that is only its buttons.
         const options = { signal: ending.signal, capture: true };
         lab.addEventListener("pointerdown", followSlider, options);

@@ -60,6 +60,7 @@ class Layers:
         """Keep nothing from earlier frames, because the axes or the canvas have changed."""
         self.rested = dict.fromkeys(self.artists, 0)
         self.overlays: dict[tuple[Artist, ...], Overlay] = {}
+        self.floor: Array | None = None  # the canvas, with only the lowest artist on it
 
     def changed(self) -> set[Artist]:
         """Return the artists that have changed since the last call."""
@@ -76,7 +77,9 @@ class Layers:
         """Unless `exact`, blend in the settled artists. That can put a shade out by a few."""
         self.rested = {each: 0 if each in changed else n + 1 for each, n in self.rested.items()}
         kept, self.overlays = self.overlays, {}
-        for settled, run in groupby(self.artists, lambda each: self.rested[each] >= SETTLED):
+        if self.artists:
+            self.draw_lowest(renderer, is_still=not exact and self.artists[0] not in changed)
+        for settled, run in groupby(self.artists[1:], lambda each: self.rested[each] >= SETTLED):
             group = tuple(run)
             overlay = None
             if settled and (group in kept or not exact):
@@ -88,3 +91,11 @@ class Layers:
                     artist.draw(renderer)
         for artist in self.artists:
             artist.stale = False  # Not every kind of artist clears this for itself.
+
+    def draw_lowest(self, renderer: RendererAgg, is_still: bool) -> None:
+        """With only the background under it, this one can be kept whole, however large it is."""
+        if is_still and self.floor is not None:
+            words(renderer)[:] = self.floor
+        else:
+            self.artists[0].draw(renderer)
+            self.floor = words(renderer).copy() if is_still else None

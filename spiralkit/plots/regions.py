@@ -19,17 +19,21 @@ from spiralkit.plots.protocols import WithData, WithNetwork
 SURE = 0.9
 
 
-def quick_logits(net: Callable[[Array], Array], grid: Array) -> Array:
-    """`net(grid)` in single precision, which is ample for a picture and several times quicker."""
-    if not isinstance(net, MLP) or np.abs(net.parameters).max() > 1e4:  # That might overflow.
+def quick_logits(net: Callable[[Array], Array], grid: Array, mask_for: Any = None) -> Array:
+    """`net(grid)` in single precision, which is ample for a picture and several times quicker.
+
+    `mask_for` is as in `Network.forward`.
+    """
+    if not isinstance(net, MLP):
         return net(grid)
-    single = Network(net.sizes, net.activation, np.float32)
-    single.parameters[:] = net.parameters
-    rows = net.prepare(grid).astype(np.float32)
+    dtype = float if np.abs(net.parameters).max() > 1e4 else np.float32  # That might overflow.
+    copy = Network(net.sizes, net.activation, dtype)
+    copy.parameters[:] = net.parameters
+    rows = net.prepare(grid).astype(dtype)
     # A block that fits the processor's cache also needs no fresh memory from the system.
     block = max(16_384 // max(net.sizes), 1)
     starts = range(0, len(rows), block)
-    return np.concatenate([single.forward(rows[at : at + block])[0] for at in starts])
+    return np.concatenate([copy.forward(rows[at : at + block], mask_for)[0] for at in starts])
 
 
 def standing(scores: Array) -> tuple[Array, Array]:

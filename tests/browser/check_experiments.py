@@ -28,11 +28,6 @@ def test_each_experiment_is_on_screen_with_its_picture_and_dials(course, path):
     with course.open(path.name) as notebook:
         page = notebook.page
         shortcuts, large = page.locator(".sk-shortcut"), page.locator(".sk-large")
-        # On a slow machine a lab can be made before its text is. It looks again when it is seen.
-        expect(page.locator(".jp-MarkdownOutput > :first-child")).to_have_count(len(texts))
-        for lab in page.locator(".sk-lab").all():
-            lab.scroll_into_view_if_needed()
-            page.wait_for_timeout(100)
         expect(shortcuts).to_have_count(count)
         for shortcut in shortcuts.all():
             start = shortcut.evaluate("button => button.parentElement.firstChild.textContent")

@@ -66,22 +66,33 @@ def test_frames_that_share_a_reply_are_the_frames_that_would_have_come_alone(mon
     assert np.array_equal(alone.pixels, shared.pixels)
 
 
-@pytest.mark.parametrize(
-    ("work", "wait", "size", "batch", "crowded"),
-    [
-        (0.002, 0.002, 5_000, 6, False),
-        (0.011, 0.011, 5_000, 2, False),
-        (0.1, 0.1, 5_000, 1, False),
-        (0.002, 0.002, 30_000, 1, False),
-        (0.002, 0.05, 5_000, 6, True),
-    ],
-)
-def test_only_quick_light_frames_share_a_reply(monkeypatch, work, wait, size, batch, crowded):
-    monkeypatch.setattr(batching, "work_clock", lambda: iter([5, 5 + work]).__next__)
-    monkeypatch.setattr(batching, "perf_counter", iter([9, 9 + wait]).__next__)
+@pytest.fixture
+def advice(monkeypatch):
+    """What one lab advises after each reply, given its seconds of work and of waiting."""
     timer = batching.Batching()
-    timer.start()
-    assert timer.advice(1, size) == {"batch": batch, "crowded": crowded}
+
+    def after(work, wait=0, size=5_000):
+        monkeypatch.setattr(batching, "work_clock", lambda: iter([5, 5 + work]).__next__)
+        monkeypatch.setattr(batching, "perf_counter", iter([9, 9 + work + wait]).__next__)
+        timer.start()
+        return timer.advice(1, size)
+
+    return after
+
+
+@pytest.mark.parametrize(
+    ("work", "size", "batch"),
+    [(0.002, 5_000, 6), (0.015, 5_000, 2), (0.1, 5_000, 1), (0.002, 30_000, 1)],
+)
+def test_only_quick_light_frames_share_a_reply(advice, work, size, batch):
+    assert advice(work, size=size) == {"batch": batch, "rest": 0}
+
+
+def test_a_kernel_rests_only_while_it_keeps_waiting_for_the_processor(advice):
+    assert [advice(0.01, wait)["rest"] for wait in (0.005, 0.1, 0.005, 0.005)] == [0] * 4
+    crowded = [advice(0.01, wait=0.1)["rest"] for _ in range(20)]
+    assert crowded == sorted(crowded) and 300 < crowded[-1] <= 600
+    assert [advice(0.01)["rest"] for _ in range(15)][-1] == 0
 
 
 def test_a_reply_that_is_overdue_goes_with_the_frames_that_it_has(monkeypatch):

@@ -84,7 +84,8 @@ class PacedRun(Experiment):
 
     def work(self, seconds: float) -> None:
         trainer = self.trainer
-        time_left = time_limit(seconds if self.training else min(seconds, RESTING_SECONDS))
+        is_new = not (self.training or self.latest)
+        time_left = time_limit(min(seconds, RESTING_SECONDS) if is_new else seconds)
         while (self.scoring or trainer.progress < self.target) and time_left():
             if self.scoring:
                 if not next(self.scoring, False):

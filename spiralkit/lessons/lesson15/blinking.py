@@ -1,5 +1,6 @@
 """Lesson 15: neurons blink out."""
 
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from spiralkit.labs.lab import Lab
 from spiralkit.labs.settings import LAYERS, PACE, SPIRAL, START, TRAINING, takes
 from spiralkit.labs.trainer import trainer_lab
 from spiralkit.lessons._shared.noisy import FEW_NOISY_POINTS
-from spiralkit.plots.regions import Regions
+from spiralkit.plots.regions import Regions, quick_logits
 from spiralkit.plots.wiring import MOST_NEURONS, Wiring
 from spiralkit.streams import stream
 
@@ -66,8 +67,8 @@ class Blinking(Experiment):
 
     def thinned(self, x: Array) -> Array:
         """The logits, with only the team on show at work."""
-        masks = iter(self.masks)
-        return self.net.forward(x, lambda _: next(masks))[0]
+        masks = cycle(self.masks)
+        return quick_logits(self.net, x, lambda a: next(masks).astype(a.dtype))
 
     def readouts(self) -> dict[str, str]:
         assert self.val is not None
