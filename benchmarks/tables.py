@@ -1,8 +1,8 @@
 """Tables against their peers: `python -m benchmarks.tables [FOLDER] [FILE=TARGET ...]`.
 
-With a folder, score the manual's recipe on each file beside a scikit-learn network of the same
-size. A target is a name or a position, and is the last column unless given. With no folder,
-measure the reader's time and memory beside pandas'.
+With a folder, score a scikit-learn network on each file, and show how far above it the manual's
+recipe and the playground are. A target is a name or a position, and is the last column unless
+given. With no folder, measure the reader's time and memory beside pandas'.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import spiralkit as sk
 from benchmarks.table import heading, row
+from spiralkit.playground.table import MOST_CLASSES
 
 HIDDEN, EPOCHS = 16, 100
 
@@ -31,6 +32,15 @@ def ours(data, train, val, seed):
     net = sk.mlp([len(data.feature_names), HIDDEN, len(data.class_names) or 1], seed=seed)
     sk.Trainer(net, train, val, l2=2 / len(train)).fit(EPOCHS)
     return net.predict(val.x)
+
+
+def played(data, train, val, seed):
+    """The playground as it opens, played until it stops. It holds out the same rows."""
+    lab = sk.labs.playground(table=data, seed=seed, data_seed=seed)
+    lab.model.play()
+    while lab.model.running and lab.model.history.epochs < 10 * EPOCHS:
+        lab.model.step()
+    return lab.net.predict(val.x)
 
 
 def theirs(data, train, val, seed):
@@ -54,7 +64,7 @@ def theirs(data, train, val, seed):
 
 
 def compare_scores(folder, targets, seeds):
-    heading("File", "Rows", "Features", "Score", "spiralkit", "scikit-learn", "Difference")
+    heading("File", "Rows", "Features", "Score", "scikit-learn", "The recipe", "The playground")
     for path in sorted(folder.iterdir()):
         if not path.is_file() or path.suffix == ".md":
             continue
@@ -64,15 +74,16 @@ def compare_scores(folder, targets, seeds):
             data = sk.datasets.table(path, target, quiet=True)
             score = accuracy_score if data.class_names else r2_score
             splits = [(*data.split(0.2, seed), seed) for seed in range(seeds)]
-            a, b = (
+            sides = [theirs, ours, played][: 2 if len(data.class_names) > MOST_CLASSES else 3]
+            peer, *own = (
                 np.mean([score(split[1].y, side(data, *split)) for split in splits])
-                for side in (ours, theirs)
+                for side in sides
             )
         except ValueError as error:
             row(path.name, "", "", f"refused: {str(error).splitlines()[0]}", "", "", "")
             continue
         name = "accuracy" if data.class_names else "R²"
-        row(path.name, *data.x.shape, name, f"{a:.3f}", f"{b:.3f}", f"{a - b:+.3f}")
+        row(path.name, *data.x.shape, name, f"{peer:.3f}", *(f"{each - peer:+.3f}" for each in own))
 
 
 # Each reading has a process of its own. VmHWM is Linux's record of its peak memory.

@@ -15,7 +15,8 @@ MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "#div/0!", "#val
 NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # As labels, these may mean something.
 _WIDE = re.compile("[％＋-．０-９Ａ-Ｚａ-ｚ￥]+")  # as East Asian keyboards type them
 # 1,234,567 or India's 12,34,567, or plain digits; then any decimals, and any exponent.
-_FORM = r"(?=\D?\d)(?:1\d?\d?(?:(?:[{0}]\d\d)*[{0}]\d\d\d)+|\d*)(?:[{1}](\d*))?(?:[eE][+-]?\d+)?"
+_WHOLE = r"1\d?\d?(?:(?:[{0}]\d\d)*[{0}]\d\d\d)+|\d*"
+_FORM = r"(?=[{1}]?\d)(?:" + _WHOLE + r")(?:[{1}](\d*))?(?:[eE][+-]?\d+)?"
 _FORMS = {".": _FORM.format(", '’", "."), ",": _FORM.format(". '’", ",")}
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789e~\0"))
 

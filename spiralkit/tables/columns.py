@@ -1,7 +1,6 @@
 """What one column of a table holds, and how it becomes features."""
 
 import re
-from collections import defaultdict
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,16 +8,17 @@ import pandas as pd
 
 from spiralkit.arguments import Array
 from spiralkit.datasets.encoding import Encoding
-from spiralkit.tables.cells import MISSING, NO_NUMBER, decimal_marks, read_numbers, tidy
+from spiralkit.tables.cells import NO_NUMBER, decimal_marks, read_numbers, tidy
+from spiralkit.tables.labels import BLANK, is_ticked, plain, read_labels
 from spiralkit.tables.layout import UNNAMED, Grid
-from spiralkit.tables.leaks import counter_step, is_identifier, is_sorted, restates
+from spiralkit.tables.leaks import RANK, counter_step, is_identifier, is_sorted, restates
 from spiralkit.tables.measures import shared_measure, without_measure
 from spiralkit.tables.messages import advise, listed
 
 FREE_TEXT = "names, codes or free text"
 COUNTER, RESTATEMENT = "counts the rows", "restates the target"
 _NO_TEXT = pd.Series(dtype=str)
-_DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{1,4}\b|\d\d?:\d\d|\w+ \d\d?,? \d{4}")
+_DATE = r"\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{1,4}(?![-/.]?\d)|\d\d?:\d\d|\w+ \d\d?,? \d{4}"
 _CODE = re.compile(r"[A-Z].*\d|\d{3}[A-Z]")
 
 
@@ -30,7 +30,7 @@ class Column:
         self.measure = measure or ""  # the unit after its numbers, found below unless it is given
         self.marks: set[str] = set()  # the decimal marks that it uses beyond doubt
         self.units: set[str] = set()
-        self._sample = _NO_TEXT
+        self._sample, self._varied = _NO_TEXT, False
         self.notes: list[str] = []
         self.numbers = self.with_commas = np.broadcast_to(np.nan, len(cells))
         if pd.api.types.is_any_real_numeric_dtype(cells):
@@ -70,8 +70,10 @@ class Column:
     def _holds_numbers(self) -> bool:
         """Numbers with a few stray words count. Codes do not, nor does 2, 3, 4, 5more."""
         values = _known(self.numbers)
-        if len(values) in (0, len(self.cells)) or not (words := self.words):
+        if len(values) in (0, len(self.cells)):
             return len(values) > 0
+        if not (words := self.words):
+            return not (is_ticked(len(values), len(self.cells)) and (values == 1).all())
         different = len(pd.unique(values))
         are_labels = different <= min(10, len(values) / 2) and max(words.values()) > 1
         are_codes = sum(map(bool, map(_CODE.search, words))) > different / 50
@@ -81,22 +83,7 @@ class Column:
 
     @cached_property
     def labels(self) -> pd.Categorical:
-        """Take Yes and yes for one label. In a and A, or AaBb and aabb, the capitals may matter."""
-        cells = pd.Categorical(self.cells)
-        spellings, usual = defaultdict(list), {}
-        counts = cells.value_counts().iloc[::-1].sort_values(ascending=False, kind="stable")
-        for text in dict.fromkeys(map(tidy, counts.index)):
-            if text.lower() not in MISSING:
-                spellings[text.casefold()].append(text)
-        for plain, group in spellings.items():
-            ordinary = {plain, plain.upper(), plain.title(), plain.capitalize(), group[0].lower()}
-            same = len(set(plain)) > 1 and ordinary.issuperset(group)
-            usual.update({text: group[0] if same else text for text in group})
-            if group[1:]:
-                verdict = f"Read them as {group[0]!r}" if same else "Kept them apart"
-                self.notes.append(f"In {listed(group)}, only capitals differ. {verdict}.")
-        known = pd.Categorical([usual.get(tidy(cell)) for cell in cells.categories])
-        return known.take(cells.codes, allow_fill=True)
+        return read_labels(pd.Categorical(self.cells), self.name, self.notes)
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
@@ -119,9 +106,9 @@ class Column:
             filled, varies = len(values), values.min() < values.max()
             if is_identifier(self.name, values):
                 return "looks like an identifier"
-            if self.step == 1:
+            if self.step == 1 and not RANK.search(self.name):
                 return COUNTER
-        elif len(self._sample):
+        elif self.cells.count():
             if self._sample[:20].map(tidy).str.match(_DATE).mean() > 0.5:
                 return "dates or times"
             if self._varied:
@@ -176,9 +163,9 @@ class Column:
                 raise ValueError(f"{cause}: {listed(words, most=3)}.")
             return self.with_commas if encoding.decimal == "," else self.numbers
         exact = {label: place for place, label in enumerate(encoding.categories)}
-        loose = {_plain(label): place for label, place in exact.items()}
-        places = [exact.get(t, loose.get(_plain(t), np.nan)) for t in self.labels.categories]
-        return np.append(places, np.nan)[self.labels.codes]
+        loose = {plain(label): place for label, place in exact.items()}
+        places = [exact.get(t, loose.get(plain(t), np.nan)) for t in self.labels.categories]
+        return np.append(places, exact.get(BLANK, np.nan))[self.labels.codes]
 
     def encoding(self, grid: Grid, decimal: str | None, notes: list[str]) -> Encoding:
         """Decide how the column is read, and note anything that may come as a surprise."""
@@ -186,6 +173,9 @@ class Column:
             return self.number_encoding(grid, decimal, notes)
         if not (count := len(self.categories)):
             raise ValueError(f"Column {self.name!r} is empty, so there is nothing to learn.")
+        if self.unsuitable == FREE_TEXT:
+            some = listed(list(self.words), most=3)
+            notes.append(f"Read {self.name!r} as {count:,} categories, for its text: {some}.")
         if count < len(self.labels.categories):
             notes.append(f"Kept the {count:,} commonest categories of {self.name!r}.")
         notes += self.notes
@@ -203,11 +193,6 @@ class Column:
             notes.append(f"Read {listed(list(self.words), most=3)} in {self.name!r} as missing.")
         decimal = decimal or self.decimal_mark(grid, notes)
         return Encoding(self.name, (), decimal, tuple(self.words), self.measure)
-
-
-def _plain(label: str) -> str | float:
-    """True is TRUE, and 2.0 is 02."""
-    return float(label) if re.fullmatch(r"-?\d+\.?\d*", label) else label.casefold()
 
 
 def _known(values: Array) -> Array:

@@ -11,7 +11,8 @@ _ID = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^(index|row|unnamed: 0)$)|[a-z]I[dD
 # "Student No" and "customerid" number things. "education num" and "paid" do not.
 _MAYBE_ID = re.compile(r"(?i:(\b|_)(no|nr|n[°º]|num|key|code)\.?|number|nummer|#|id)$|[a-z]N[or]$")
 _WORD = re.compile(r"(?i:(paid|acid|lipid|[lq]uid|solid|[lnr]oid|(\b|_)(a|b|gr|m|hum|cov)id)$)|NO$")
-_TIME = re.compile(r"(?i)(\b|_)(years?|yr|age|jahr|année|año)(\b|_)")
+RANK = re.compile(r"(?i)rank|rang(\b|_)")  # It runs 1, 2, 3, and yet measures something.
+_TIME = re.compile(r"(?i)(\b|_)((year|month|week|day|hour)s?|time|yr|age|jahr|année|año)(\b|_)")
 
 
 def is_identifier(name: str, values: Array) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from spiralkit.tables.cells import decimal_marks, tidy
 
 # 12A is a code, and 12 A is a current.
-_MEASURED = re.compile(r"[-+−]?\d[\d.,]*(?![A-Z]$) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[ ./]){0,9})")
+_MEASURED = re.compile(r"[-+−]?\d(?:[.,]?\d)*(?![A-Z]$) ?((?:[^\W\d_]|°)(?:[^\W\d_]|[ ./]){0,9})")
 _MULTIPLES = {"k", "m", "mn", "b", "bn"}  # Beside plain numbers, these may be thousands or more.
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 
 from spiralkit.arguments import Array
 from spiralkit.tables.cells import tidy
@@ -16,13 +17,8 @@ def not_examples(columns: list[Column]) -> Array:
     """Return True for each row that is a remark, a subtotal, or a summary at either end."""
     found = np.all([each.cells.isin([each.name]) for each in columns[:2]], axis=0)  # names again
     numeric = [each for each in columns if each.is_numeric]
-    for row in {0, *range(len(found))[-5:]} if len(found) > 3 else ():
-        filled = [each for each in columns[:50] if not each.cells.iloc[[row]].hasnans]
-        words = [tidy(each.cells.iloc[row]) in each.words for each in filled if each.is_numeric]
-        is_remark = all(words) and (len(words) > 1 or len(filled) == 1 < len(columns) - 1)
-        for cells in (each.cells for each in filled[:1]):
-            if is_remark or (row and _TOTAL.fullmatch(tidy(cells.iloc[row]))):
-                found[row] |= (cells == cells.iloc[row]).sum() == 1
+    for row in (0, 1, *range(len(found))[-5:]) if len(found) > 3 else ():
+        found[row] |= (row != 1 or found[0]) and _is_remark(columns[:50], row)
     if not numeric:
         return found
     x = np.array([each.numbers for each in numeric[:4] + numeric[4:][-4:]], float).T
@@ -34,13 +30,28 @@ def not_examples(columns: list[Column]) -> Array:
         odd |= np.asarray(stands_out) & (stands_out.mean() < 0.4)
     # How readily to believe that a row is a mean. An example with no label may equal it too.
     belief = np.where(odd, 20, any(each.unsuitable == FREE_TEXT for each in columns[:2]))
-    spread = 2 * np.nanstd(x[:: len(x) // 2000 + 1], axis=0) + 1e-12
+    # Without the extremes, or a total would make every near miss look like a match.
+    low, high = pd.DataFrame(x[:: len(x) // 2000 + 1]).quantile([0.05, 0.95]).fillna(0).to_numpy()
+    spread = high - low + 1e-12
     for search in (_subtotals, _closing):
         for way in (1, -1):  # A summary may stand under its rows, or over them.
             rows = np.flatnonzero(~found)[::way]
             rest = x[rows] if found.any() else x[::way]
             found[rows[search(rest, spread, belief[rows])]] = True
     return found
+
+
+def _is_remark(columns: list[Column], row: int) -> bool:
+    """It starts as no other row does, with "Total", or has few cells or words for numbers."""
+    filled = [each for each in columns if not each.cells.iloc[[row]].hasnans]
+    words = [tidy(each.cells.iloc[row]) in each.words for each in filled if each.is_numeric]
+    is_sparse = len(filled) < len(columns) / 2 and (len(filled) == 1 or any(words))
+    if not filled:
+        return False
+    start = filled[0].cells.iloc[row]
+    is_odd = all(words) and (len(words) > 1 or is_sparse)
+    is_total = row > 1 and _TOTAL.fullmatch(tidy(start))
+    return bool(is_odd or is_total) and (filled[0].cells == start).sum() == 1
 
 
 def _chance(rows: Array, tallies: Array, spread: Array, belief: Array) -> Array:
@@ -51,10 +62,12 @@ def _chance(rows: Array, tallies: Array, spread: Array, belief: Array) -> Array:
     sums, filled, sizes, squares = tallies
     terms = sizes**2 / np.maximum(squares, 1e-99)  # Those that are near 0 hardly count.
     unit = 0.1 ** sum(abs(rows.round(places) - rows) > 1e-9 for places in range(6))
-    chances = []
-    for wanted, count in ((sums, terms * (terms > 1.05)), (sums / np.maximum(filled, 1), 1)):
+    means, chances = sums / np.maximum(filled, 1), []
+    varies = squares - sums * means > 1e-9 * squares  # Any example equals a constant's mean.
+    height = sums**2 / np.maximum(squares, 1e-99)  # of a sum over its terms, unless they cancel
+    for wanted, count, rarity in ((sums, terms * (terms > 1.05), height**2), (means, varies, 1)):
         rounding = 0.501 * unit * np.where(unit < 1, np.sqrt(count + 1), 1) + 1e-12 * abs(rows)
-        luck = np.minimum(unit / spread / np.maximum(count, 1) ** 2, 1)
+        luck = np.minimum(unit / spread / np.maximum(rarity, 1), 1)
         luck[(abs(rows) < 1e-6) | (count < 1)] = 1
         each = np.where(abs(rows - wanted) <= rounding, luck, np.where(belief > 1, 3, 30)[:, None])
         chances.append(np.where(np.isnan(rows), 1, each).prod(axis=1))
@@ -71,16 +84,18 @@ def _tally(x: Array, add: Callable = np.sum) -> Array:
 def _subtotals(x: Array, spread: Array, belief: Array, start: int = 0) -> list[int]:
     """One row may equal the sum of those above it by chance. Group after group does not."""
     found: list[int] = []
-    end, chance = start, 1.0
+    end, doubts = start, []
     while len(group := x[end : end + (100 + 5 * end // len(found) if found else 2000)]) > 2:
         first_odd = belief[end + 1 : end + len(group)] > 1
         first_odd &= first_odd.cumsum() == 1
         chances = _chance(group[1:], _tally(group[:-1], np.cumsum), spread, 20 * first_odd)
-        if not (hits := np.flatnonzero(chances <= 0.05)).size:
+        if chances[best := chances.argmin()] > 0.05:
             break
-        found.append(end + 1 + hits[0])
-        end, chance = found[-1] + 1, chance * 10 * chances[hits[0]] * 20 ** first_odd[hits[0]]
-    if len(found) > 1 and end > 0.7 * len(x) and chance < 0.01:
+        found.append(end + 1 + int(best))
+        doubts.append(10 * chances[best] * 20 ** first_odd[best])
+        end = found[-1] + 1
+    # The surest one alone may be a grand total, after a row that matched by chance.
+    if end > 0.7 * len(x) and np.prod(doubts) < 0.01 and np.prod(sorted(doubts)[1:]) < 0.05:
         return found
     return [] if start else _subtotals(x, spread, belief, start=1)  # past a grand total
 

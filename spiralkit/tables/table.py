@@ -183,17 +183,19 @@ class Table:
             as_text = Table(partial(self._read, parse=False))
             return as_text.dataset(target, features, kind=kind, decimal=decimal)
         if len(self.columns) < 2:
-            raise ValueError("The file has only one column. Put commas or tabs between them.")
+            advice = self.grid.in_sheet or ". Put commas or tabs between them"
+            raise ValueError(f"The file has only one column{advice}.")
         goal, notes = self.find(target), list(self.grid.notes)
         chosen = self._features(goal, features, notes)
         encodings = [each.encoding(self.grid, decimal, notes) for each in chosen]
         if not self.grid.names:
             width, place = len(self.columns), list(self.columns).index(goal.name)
             encodings = [e._replace(file_columns=width, target_place=place) for e in encodings]
-        if gaps := [c.name for c in chosen if c.is_numeric and np.isnan(c.numbers).any()]:
-            notes.append(f"Gaps in {named('column', gaps)} will be filled from the training rows.")
         y, kept, classes = self._targets(goal, kind, decimal, notes)
         numbers = {each.name: each.numbers for each in chosen if each.is_numeric}
+        rows = kept if len(kept) < len(self) else slice(None)
+        if gaps := [name for name, values in numbers.items() if np.isnan(values)[rows].any()]:
+            notes.append(f"Gaps in {named('column', gaps)} will be filled from the training rows.")
         if not classes and (parts := summed(numbers, goal.numbers)):
             cause = f"{goal.name!r} is an exact sum or difference of {listed(parts)}"
             notes.append(f"{cause}. Unless you will know those in advance, leave them out.")
@@ -243,7 +245,8 @@ class Table:
             return y.to_numpy(float), y.index.to_numpy(), ()
         if len(values) > MOST_CLASSES:
             cause = f"{name} has {len(values):,} different values, and at most {MOST_CLASSES}"
-            raise ValueError(f"{cause} can be classes. Is it the right target?")
+            words = f" It holds text: {listed(list(goal.words), most=3)}." * bool(goal.words)
+            raise ValueError(f"{cause} can be classes.{words} Is it the right target?")
         order = sorted(values, key=None if goal.is_numeric else lambda t: (t.casefold(), t))
         classes = tuple(f"{each:.15g}" if goal.is_numeric else each for each in order)
         if len(lone := y.drop_duplicates(keep=False)):

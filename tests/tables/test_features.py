@@ -37,6 +37,19 @@ def test_categories_and_gaps_cost_no_row():
     assert pickle.loads(pickle.dumps(data)).feature_names == names
 
 
+@pytest.mark.parametrize("tick", ["Y", "✓", "1"])
+def test_a_column_of_ticks_and_blanks_is_yes_or_no(tick):
+    ticked = np.arange(30) % 4 == 0
+    rows = (f"{n % 7}.5,{tick * bool(each)},{'ab'[n % 3 > 0]}\n" for n, each in enumerate(ticked))
+    text = "x,member,kind\n" + "".join(rows)
+    data = read(text)
+    assert data.feature_names[1:] == ("member=(blank)", f"member={tick}")
+    assert np.array_equal(data.x[:, 1:].T, [~ticked, ticked])
+    new = read_rows([{"x": 1, "member": None}, {"x": 1, "member": tick}], data.encodings)
+    assert new[:, 1:].tolist() == [[1, 0], [0, 1]]
+    assert read(text, "member").y.tolist() == ticked.tolist()
+
+
 ROW = {"price": "$1,200", " sold": "YES", "doors": 2.0, "extra": "x"}
 
 
@@ -112,6 +125,11 @@ def test_new_rows_by_position_with_or_without_the_unused_columns():
             "".join(f"{n % 2}\t{7 * n}\tflat {n} b\n" for n in range(6)),
             [f"column {n}" for n in "123"],
         ),
+        ("1850,1860,1900,1950\n" + "5.5,2,7,1\n9,3.5,1,4\n" * 3, ["1850", "1860", "1900", "1950"]),
+        ("e1971,e1970\n" + "5.5,2\n9,3.5\n" * 3, ["e1971", "e1970"]),
+        ("red,a\n" * 3 + "blue,b\n" * 3, ["column 1", "column 2"]),
+        ("".join(f"6{n},Alto {n % 2}\n" for n in range(6)), ["column 1", "column 2"]),
+        ("7,,,\n8,2,,\n" + "5.5,2,7,1\n9,3.5,1,4\n" * 2, [f"column {n}" for n in "1234"]),
         ("0,1,2\n" + "5.5,2,7\n9,3.5,1\n" * 3, ["0", "1", "2"]),
         ("Flowers of 1936\n" + "5.5,2,a\n9,3.5,b\n" * 3, ["column 1", "column 2", "column 3"]),
         ("who\tscore\n" + "".join(f"Ann {n}00\t{n % 2}\n" for n in range(6)), ["who", "score"]),

@@ -67,10 +67,21 @@ HONEST = {
     "doubling": {"x": np.arange(12) / 2, "y": 2 ** np.arange(12)},
     "Fibonacci": {"x": np.arange(9) / 2, "y": [1, 1, 2, 3, 5, 8, 13, 21, 34]},
     "every row twice": pd.concat([shops(0)] * 2).sort_index(),
+    "a gap where each animal's weighings start": {
+        "weight": np.random.default_rng(0).uniform(20, 90, 120).round(1),
+        "feed": np.where(np.arange(120) % 6, np.arange(120) % 6 * 7.3, np.nan),
+        "animal": np.repeat(np.arange(4601, 4621), 6),
+        "diet": np.repeat([1, 2, 3, 1] * 5, 6),
+    },
+    "a column that is blank in most of a long table": {
+        "x": np.arange(4000) % 7,
+        "y": np.where(np.arange(4000) == 1, 2.5, np.nan),
+    },
     "a shop called Total": shops(0).assign(region=["Total", "Shell"] * 12),
 }
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("way", HONEST)
 def test_an_example_that_resembles_a_summary_stays(way):
     frame = pd.DataFrame(HONEST[way])
@@ -86,23 +97,40 @@ def test_random_tables_keep_every_row():
         assert len(read_table(frame)) == rows
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_numbers_about_zero_have_no_subtotals_until_some_are_added(seed):
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame(rng.normal(size=(300, 2)).round(2), columns=["x", "y"])
+    assert len(read_table(frame)) == 300
+    frame = frame.assign(n=rng.integers(1, 90, 300))
+    parts = [
+        each for _, part in frame.groupby(frame.index // 75) for each in (part, part.agg(["sum"]))
+    ]
+    for summed in pd.concat(parts), pd.concat([frame, frame.agg(["sum"])]):
+        assert table(summed, "n").y.tolist() == frame.n.tolist()
+
+
 RNG = np.random.default_rng(1)
 NOISE = pd.DataFrame({"noise": RNG.normal(size=60), "kind": np.repeat(["a", "b"], 30)})
 SCATTERED = np.sort(RNG.choice(10**6, 60, replace=False))
 LEAKS = [
     ("n", np.delete(np.arange(61), 17)),
     ("n", np.arange(60, 0, -1)),
+    ("rank", np.arange(60, 0, -1)),
     ("n", np.sort(RNG.choice(100, 60, replace=False))),
     ("n", RNG.permutation(60) + 500),
     ("n", np.arange(10, 610, 10)),
     ("n", np.delete(np.arange(5, 315, 5), [9, 40])),
     *((name, SCATTERED) for name in ["Student No", "Nr.", "customerid", "ID", "Order #"]),
     ("alive", np.repeat(["no", "yes"], 30)),
+    ("saved", np.repeat(["x", ""], 30)),
     ("label", np.repeat([1, 0], 30)),
     ("ticket", [f"PC {n}" if n % 4 == 0 else str(n) for n in SCATTERED]),
 ]
 FEATURES = [
     ("year", np.arange(1960, 2020)),
+    ("day", np.arange(1, 61)),
+    ("rank", np.random.default_rng(0).permutation(60) + 1),
     ("age", np.arange(18, 78)),
     *((name, SCATTERED) for name in ["paid", "acid", "area", "No. of visitors"]),
     ("height", np.sort(RNG.integers(150, 200, 60))),
@@ -116,7 +144,7 @@ FEATURES = [
 def test_a_column_that_gives_the_answer_away_stays_out(name, values):
     data = table(saved(NOISE.assign(**{name: values})), "kind")
     assert (data.feature_names, len(data)) == (("noise",), 60)
-    assert repr(name) in data.notes[0]
+    assert data.notes[0].startswith(f"Left out column {name!r}")
 
 
 @pytest.mark.parametrize(("name", "values"), FEATURES, ids=[name for name, _ in FEATURES])

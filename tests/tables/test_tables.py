@@ -68,6 +68,9 @@ SAVED = {
     "stray spaces": CLEAN.replace(",", " ,\u00a0").replace("\n", " \n"),
     "units under the names": CLEAN.replace("kind\n", "kind\ncm,g,\n"),
     "totals and a footnote": CLEAN + "Total,1241.5,\nSource: my garden\n",
+    "two rows under the names": CLEAN.replace("kind\n", "kind\ncm,g,\n,,class\n"),
+    "names in single quotes": CLEAN.replace("length,Größe,kind", "'length','Größe','kind'"),
+    "names on two lines": CLEAN.replace("length", '"\t\nlength\n"'),
     "names repeated": CLEAN.replace("3.125", "length,Größe,kind\n3.125"),
     "pandas index": "".join(f"{i},{row}\n" for i, row in zip(["", 7, 2, 5, 1], CLEAN.split())),
     "R's row names": '"length" "Größe" "kind"\n'
@@ -151,7 +154,7 @@ def test_numbers_as_people_write_them(cells, values):
 
 
 @pytest.mark.parametrize(
-    "stray", ["1_0", "10²", "inf", "1e999", "1.2.3", "3-4", "<5", "#DIV/0!", "?"]
+    "stray", ["1_0", "10²", "inf", "1e999", "1.2.3", "e5", "3-4", "<5", "#DIV/0!", "?"]
 )
 def test_what_is_not_a_number_is_a_gap_and_its_row_stays(stray):
     data = read(column(stray, 9, 7, 5, 3))
@@ -222,8 +225,8 @@ def test_nothing_is_left_out_silently(capsys):
         "Left out column 'same': the same in every row.",
         "Left out column 'rare': most values are missing.",
         "Left out column 'blank': empty.",
-        "Gaps in column 'a' will be filled from the training rows.",
         "Left out row 6: no usable value in 'kind'.",
+        "Gaps in column 'a' will be filled from the training rows.",
     )
     read(MESSY, quiet=True)
     assert not capsys.readouterr().out
@@ -256,6 +259,55 @@ def test_a_target_of_numbers_is_classes_or_a_quantity_and_can_be_overruled():
 def test_capitals_that_may_matter_are_kept(labels):
     data = read(labelled(*labels * 2))
     assert data.class_names == labels and "only capitals differ" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["yes", "no", "Y", "n", "TRUE", "No", "yes", "no"], ("no", "yes")),
+        (
+            ["25 to Life", "None", "25 to life", "none", "25 to Life", "None"],
+            ("25 to Life", "None"),
+        ),
+        (["y", "n", "yes", "w"] * 2, ("n", "w", "y", "yes")),
+    ],
+)
+def test_spellings_of_one_answer_are_one_class(labels, classes):
+    assert read(labelled(*labels)).class_names == classes
+
+
+def test_a_remark_that_spills_into_a_column_of_numbers_is_no_example():
+    rows = [f"{n}.5,{n % 3},{'ab'[n % 2]},{n % 5},{n % 4}" for n in range(12)]
+    data = read("\n".join(["v,w,kind,x,y", *rows, ",measured in,2024,,"]))
+    assert (len(data), data.class_names) == (12, ("a", "b"))
+
+
+def test_long_rows_with_spaces_in_their_text_are_split_at_the_commas():
+    values = np.random.RandomState(0).uniform(1, 9, (30, 50))
+    rows = [f"Births per woman in all,{','.join(map(str, row))}" for row in values.tolist()]
+    names = ",".join(["What is counted here", *map(str, range(1960, 2010))])
+    assert read("\n".join([names, *rows]), "2009").x == pytest.approx(values[:, :-1])
+
+
+def test_only_gaps_in_rows_that_are_used_get_a_note():
+    data = read("x,kind\n1.5,a\n,\t\n?,NA\n2.5,b\n4,a\n")
+    assert not np.isnan(data.x).any() and not any("Gaps" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("form", "reason"),
+    [("2016-02-15T10:{:02}:00Z", "dates or times"), ("1005-00-073-94{:02}", "names, codes")],
+)
+def test_dates_are_told_from_codes(form, reason):
+    found = read_table((column(*map(form.format, range(30))).encode(), "mine.csv"))
+    assert found.columns["x"].unsuitable.startswith(reason)
+
+
+def test_text_among_numbers_is_shown_when_such_a_column_is_asked_for():
+    content = column(*(f"{n}.5" if n % 3 else f"[{n}]" for n in range(120)))
+    assert "120 categories, for its text: '[" in read(content, features="x").notes[0]
+    with pytest.raises(ValueError, match=r"It holds text: '\["):
+        read(content, "x", "kind")
 
 
 def test_the_sheet_and_the_header_row_can_be_chosen():
