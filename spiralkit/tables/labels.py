@@ -15,7 +15,8 @@ _ANSWERS = {"y": "yes", "true": "yes", "n": "no", "false": "no", "yes": "yes", "
 def read_labels(cells: pd.Categorical, column: str, notes: list[str]) -> pd.Categorical:
     """Give each label its commonest spelling. In a and A, or AaBb and aabb, capitals may matter."""
     counts = cells.value_counts().iloc[::-1].sort_values(ascending=False, kind="stable")
-    texts = [text for text in dict.fromkeys(map(tidy, counts.index)) if text.lower() not in MISSING]
+    used = dict.fromkeys(map(tidy, counts.index[counts > 0]))  # A total's label is left over.
+    texts = [text for text in used if text.lower() not in MISSING]
     are_answers = all(text.lower() in _ANSWERS for text in texts)
     spellings, usual = defaultdict(list), {}
     for text in texts:

@@ -37,6 +37,15 @@ def notebook(course):
         assert not opened.errors
 
 
+def test_text_that_is_drawn_after_its_lab_gets_its_button_too(notebook):
+    write = "text => jupyterapp.shell.currentWidget.model.cells.get(3).sharedModel.setSource(text)"
+    experiment = notebook.page.locator(".jp-MarkdownOutput p", has_text="Asked")
+    for text in CELLS[3].replace("after", "again"), CELLS[3]:
+        notebook.page.evaluate(write, text)
+        last = experiment.filter(has_text="again" if "again" in text else "after")
+        expect(last.locator(".sk-shortcut")).to_have_count(1)
+
+
 def test_an_experiment_is_read_with_its_lab_in_view_and_escape_goes_back(notebook):
     page, lab = notebook.page, notebook.lab()
     experiment = page.locator(".jp-MarkdownOutput p", has_text="Asked after")

@@ -102,6 +102,36 @@ def test_on_a_slow_link_a_second_click_on_pause_does_not_play_again(course):
         assert notebook.ask_kernel("lab.model.playing") == "False"
 
 
+CROWDED = """import time
+asked, advise = [], lab.batching.advice
+
+def crowded(*made):
+    asked.append(time.monotonic())
+    return advise(*made) | {"rest": 500}
+
+lab.batching.advice = crowded"""
+
+
+def test_a_kernel_that_asks_for_a_rest_gets_it_and_still_hears_pause(course):
+    with course.open(course.write(SETUP, CROWDED, "lab  # shown")) as notebook:
+        play_for(notebook.lab(text="# shown"), 12)
+        # The first requests set out before any advice had come back.
+        rests = "min(later - first for first, later in zip(asked[2:], asked[3:]))"
+        assert float(notebook.ask_kernel(rests)) >= 0.5
+
+
+def test_a_link_that_cannot_keep_up_gets_a_coarse_picture_until_it_rests(course):
+    # At this rate, much of the picture changes in every frame.
+    name = course.write(SETUP.replace("burst=3", "rate=3"), "lab  # shown")
+    with course.through_link() as link, course.open(name) as notebook:
+        lab = notebook.lab(text="# shown")
+        link.bits, link.round_trip = 6e5, 0.1
+        lab.press("Play")
+        wait_for(lambda: lab.canvas.evaluate("canvas => canvas.width < 0.6 * canvas.offsetWidth"))
+        lab.press("Pause")
+        assert_comes_to_a_fresh_drawing(notebook, lab)
+
+
 # A minute of wanting a frame at every refresh, on its own clock. The link may change halfway.
 SIMULATION = """([script, bytes, links]) => {
     let now = 0, free = 0, frames = 0, longest = 0, coarse = 0;

@@ -59,6 +59,12 @@ def test_a_summary_is_known_by_its_numbers(way, unused):
         assert table(content, "sales", "staff").y.tolist() == frame.sales.tolist()
 
 
+def test_a_summarys_label_is_no_category():
+    frame = shops(0).drop(columns="shop")
+    content = saved(pd.concat(SUMMARIES["total"](frame)))
+    assert table(content, "sales").feature_names == table(frame, "sales").feature_names
+
+
 HONEST = {
     "a row at the mean": {"x": [10, 250, 400, 20, 170], "y": [1, 9, 2, 8, 5], "k": [*"ababa"]},
     "nearly a sum": {"x": [1276, 0, 0, 1276, 0.5], "k": [*"ababa"]},
