@@ -15,8 +15,8 @@ from spiralkit.labs.clock import work_clock
 MOST_FRAMES = 6
 MOST_BYTES = 40_000
 MOST_WORK, MOST_WAIT = 0.04, 0.12  # seconds of the processor's time, and by the wall clock
-HELD_UP = 0.02  # A reply may wait this long for the processor even on a learner's own machine.
-REST, LONGEST_REST = 6, 0.6  # seconds of rest for each further second of waiting, and at most
+HELD_UP = 0.03  # A reply may wait this long for the processor even on a learner's own machine.
+REST, LONGEST_REST = 3, 0.6  # seconds of rest for each further second of waiting, and at most
 MEMORY = 8  # replies, over which the waiting is averaged
 
 

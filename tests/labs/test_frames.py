@@ -90,9 +90,9 @@ def test_only_quick_light_frames_share_a_reply(advice, work, size, batch):
 
 def test_a_kernel_rests_only_while_it_keeps_waiting_for_the_processor(advice):
     assert [advice(0.01, wait)["rest"] for wait in (0.005, 0.1, 0.005, 0.005)] == [0] * 4
-    crowded = [advice(0.01, wait=0.1)["rest"] for _ in range(20)]
+    crowded = [advice(0.01, wait=0.2)["rest"] for _ in range(20)]
     assert crowded == sorted(crowded) and 300 < crowded[-1] <= 600
-    assert [advice(0.01)["rest"] for _ in range(15)][-1] == 0
+    assert [advice(0.01)["rest"] for _ in range(20)][-1] == 0
 
 
 def test_a_reply_that_is_overdue_goes_with_the_frames_that_it_has(monkeypatch):
