@@ -32,7 +32,8 @@ def read_labels(cells: pd.Categorical, column: str, notes: list[str]) -> pd.Cate
         notes.append(f"In {listed(apart)}, only capitals differ. Kept them apart.")
     known = pd.Categorical([usual.get(tidy(cell)) for cell in cells.categories])
     labels = known.take(cells.codes, allow_fill=True)
-    if len(labels.categories) == 1 and is_ticked(labels.notna().sum(), len(labels)):
+    is_mark = len(labels.categories) == 1 and (are_answers or len(texts[0]) <= 3)  # not a remark
+    if is_mark and is_ticked(labels.notna().sum(), len(labels)):
         notes.append(f"Read the blanks in {column!r} as a label of their own.")
         return labels.add_categories(BLANK).fillna(BLANK)
     return labels
