@@ -13,6 +13,7 @@ from spiralkit.arguments import Array
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "?", "#n/a", "#div/0!", "#value!", "#ref!"}
 NO_NUMBER = MISSING | {"none", "-", "--", "–", "—", "."}  # As labels, these may mean something.
+YEARS = range(1800, 2101)  # Whole numbers in here may be years.
 _WIDE = re.compile("[％＋-．０-９Ａ-Ｚａ-ｚ￥]+")  # as East Asian keyboards type them
 # 1,234,567 or India's 12,34,567, or plain digits; then any decimals, and any exponent.
 _WHOLE = r"1\d?\d?(?:(?:[{0}]\d\d)*[{0}]\d\d\d)+|\d*"

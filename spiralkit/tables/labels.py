@@ -18,17 +18,21 @@ def read_labels(cells: pd.Categorical, column: str, notes: list[str]) -> pd.Cate
     used = dict.fromkeys(map(tidy, counts.index[counts > 0]))  # A total's label is left over.
     texts = [text for text in used if text.lower() not in MISSING]
     are_answers = all(text.lower() in _ANSWERS for text in texts)
-    spellings, usual = defaultdict(list), {}
+    spellings = defaultdict(list)
     for text in texts:
         spellings[plain(text) if are_answers else text.casefold()].append(text)
-    for group in spellings.values():
-        same = are_answers or all(map(_has_ordinary_capitals, group))
-        usual.update({text: group[0] if same else text for text in group})
-    varied = [text for group in spellings.values() if len(group) > 1 for text in group]
-    shared = {usual[text] for text in varied if usual[text] != text}
-    if merged := [text for text in varied if usual[text] in shared]:
+    usual = {text: text for text in texts}
+    merged: list[str] = []
+    apart: list[str] = []
+    for group in (each for each in spellings.values() if len(each) > 1):
+        if are_answers or all(map(_has_ordinary_capitals, group)):
+            usual |= dict.fromkeys(group, group[0])
+            merged += group
+        else:
+            apart += group
+    if merged:
         notes.append(f"Merged spellings of the same label in {column!r}: {listed(merged)}.")
-    if apart := [text for text in varied if usual[text] not in shared]:
+    if apart:
         notes.append(f"In {listed(apart)}, only capitals differ. Kept them apart.")
     known = pd.Categorical([usual.get(tidy(cell)) for cell in cells.categories])
     labels = known.take(cells.codes, allow_fill=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from spiralkit.tables.cells import NO_NUMBER, decimal_marks, tidy
+from spiralkit.tables.cells import NO_NUMBER, YEARS, decimal_marks, tidy
 from spiralkit.tables.messages import advise, listed, named
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 200_000, 16_384, 25_000_000
@@ -99,5 +99,5 @@ def _guess_header(top: Top) -> tuple[int, bool]:
 
 def _could_be_names(rising: pd.Series) -> bool:
     """Columns may be numbered, or named after years."""
-    are_years = len(rising) > 3 and rising.isin(range(1800, 2101)).all()
+    are_years = len(rising) > 3 and rising.isin(YEARS).all()
     return bool(are_years or (len(rising) > 2 and np.mean(np.diff(rising) == 1) > 0.9))

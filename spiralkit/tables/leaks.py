@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from spiralkit.arguments import Array
+from spiralkit.tables.cells import YEARS
 
 _ID = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^(index|row|unnamed: 0)$)|[a-z]I[dD]$")
 # "Student No" and "customerid" number things. "education num" and "paid" do not.
@@ -28,7 +29,7 @@ def counter_step(name: str, values: Array) -> int:
         return 0
     different, uses = np.unique(values, return_counts=True)
     ties = len(values) - len(different) * (2 if uses.min() == 2 and len(uses) > 20 else 1)
-    if ties > len(values) / 10 or different[0] >= 1800 and different[-1] <= 2100:  # or years
+    if ties > len(values) / 10 or YEARS[0] <= different[0] and different[-1] <= YEARS[-1]:
         return 0
     step = np.gcd.reduce(np.diff(different).astype(int))
     in_order = (abs(np.diff(values)) != step).sum() <= (len(values) + 4) // 10

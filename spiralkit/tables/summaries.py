@@ -42,12 +42,12 @@ def not_examples(columns: list[Column]) -> Array:
 
 
 def _is_remark(columns: list[Column], row: int) -> bool:
-    """It starts as no other row does, with "Total", or has few cells or words for numbers."""
+    """Its first cell is unique, and it says "Total", is sparse, or has words for numbers."""
     filled = [each for each in columns if not each.cells.iloc[[row]].hasnans]
-    words = [tidy(each.cells.iloc[row]) in each.words for each in filled if each.is_numeric]
-    is_sparse = len(filled) < len(columns) / 2 and (len(filled) == 1 or any(words))
     if not filled:
         return False
+    words = [tidy(each.cells.iloc[row]) in each.words for each in filled if each.is_numeric]
+    is_sparse = len(filled) < len(columns) / 2 and (len(filled) == 1 or any(words))
     start = filled[0].cells.iloc[row]
     is_odd = all(words) and (len(words) > 1 or is_sparse)
     is_total = row > 1 and _TOTAL.fullmatch(tidy(start))

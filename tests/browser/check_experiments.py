@@ -23,8 +23,7 @@ def course():
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_each_experiment_is_on_screen_with_its_picture_and_dials(course, path):
     cells = nbformat.read(path, 4).cells
-    texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
-    count = sum(len(EXPERIMENT.findall(text)) for text in texts)
+    count = sum(len(EXPERIMENT.findall(c.source)) for c in cells if c.cell_type == "markdown")
     with course.open(path.name) as notebook:
         page = notebook.page
         shortcuts, large = page.locator(".sk-shortcut"), page.locator(".sk-large")
