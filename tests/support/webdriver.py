@@ -35,7 +35,10 @@ EDITORS = {
         "notebooks",
         "window.Jupyter?.notebook?.kernel?.widget_manager && !Jupyter.notebook.kernel_busy"
         " && Jupyter.notebook.kernel.is_connected()",
-        "Jupyter.notebook.execute_all_cells()",
+        # The widget manager starts by asking the kernel for its widgets, and then wipes those of
+        # any cell that ran meanwhile. A second asking ends after the first.
+        "Jupyter.notebook.kernel.widget_manager._loadFromKernel()"
+        ".then(() => Jupyter.notebook.execute_all_cells())",
     ),
 }
 
