@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python>=3.13
   - anywidget>=0.9.18
   - ipywidgets>=7.7.1
   - jupyterlab>=4.6

@@ -12,5 +12,7 @@ if errorlevel 1 set python=python
 if errorlevel 1 exit /b 1
 
 :run
+rem Any Python that is new enough saves downloading the one that .python-version names.
+if not defined UV_PYTHON set "UV_PYTHON=>=3.13"
 rem Python can lose track of an editable install in a synced folder, or under an accented name.
 "%~dp0.uv\bin\uv.exe" run --project "%~dp0." --no-editable spiralkit %*

@@ -7,12 +7,11 @@ import os
 from collections.abc import Mapping
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 Array = np.ndarray
-Choice = TypeVar("Choice")
 
 
 def whole(value: Any, name: str, least: int = 1) -> int:
@@ -30,7 +29,7 @@ def amount(value: Any, name: str, below: float = math.inf) -> float:
     return float(value)
 
 
-def choose(name: Any, kind: str, choices: Mapping[str, Choice]) -> Choice:
+def choose[Choice](name: Any, kind: str, choices: Mapping[str, Choice]) -> Choice:
     """Look up `name`, or list the names that exist."""
     if not isinstance(name, str) or name not in choices:
         known = ", ".join(map(repr, choices))

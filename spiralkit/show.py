@@ -11,7 +11,7 @@ from spiralkit.datasets import Dataset
 from spiralkit.models.trainer import Trainer
 from spiralkit.plots.images import LayerValues, Page, Specimens
 from spiralkit.plots.lines import Curves, Lines
-from spiralkit.plots.panel import M, Panel
+from spiralkit.plots.panel import Panel
 from spiralkit.plots.picture import Picture
 from spiralkit.plots.points import Points
 from spiralkit.plots.regions import Regions
@@ -77,7 +77,7 @@ def layers(x: Array, values: Mapping[str, Array]) -> Still:
     return panels(row, SimpleNamespace(seen=x), description, height=280)
 
 
-def panels(
+def panels[M](
     row: list[Panel[M]], model: M, description: str, width: int = 760, height: int = 340
 ) -> Still:
     """Draw any panels once."""

@@ -55,7 +55,7 @@ def test_the_table_has_every_folder():
 
 @pytest.mark.parametrize("layer", ALLOWED)
 def test_a_folder_imports_only_what_the_table_allows(layer):
-    allowed = [layer, "arguments", "listing", "streams", *ALLOWED[layer]]
+    allowed = [layer, "arguments", "files", "listing", "streams", *ALLOWED[layer]]
     for module in (module for module in USES if within(module, layer)):
         for used in USES[module] - {"spiralkit"}:  # That one imports nothing until it is asked.
             assert any(within(used, name) for name in allowed), f"{module} imports {used}"

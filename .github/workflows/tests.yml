@@ -18,7 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: windows-latest, typed-in: powershell, python: "3.11" }
+          - { os: windows-latest, typed-in: powershell, python: "3.13" }
           - { os: windows-latest, typed-in: cmd, python: "3.x" }
           - { os: macos-latest, typed-in: zsh, python: "3.x" }
           - { os: ubuntu-latest, typed-in: bash, python: "3.x" }

@@ -20,6 +20,7 @@ from spiralkit.course.lesson_folder import Lesson
 from spiralkit.course.lessons import everything
 from spiralkit.course.live_widgets import keep_stills
 from spiralkit.course.running import execute
+from spiralkit.files import replacing
 
 
 def run(notebook: Any, folder: Path, name: str) -> None:
@@ -45,7 +46,8 @@ def build(lesson: Lesson, course: list[Lesson]) -> bool:
     before = lesson.path.read_text("utf-8") if lesson.path.exists() else ""
     pictures.shrink(notebook, before)
     after = nbformat.writes(notebook) + "\n"
-    lesson.path.write_text(after, "utf-8", newline="\n")
+    with replacing(lesson.path) as draft:  # Lesson 00, built alongside, looks for damaged lessons.
+        draft.write_text(after, "utf-8", newline="\n")
     return after != before
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from spiralkit.course import progress, shell
 
-OLDEST_PYTHON = (3, 11)
+OLDEST_PYTHON = (3, 13)
 KERNEL_MODULES = ("numpy", "matplotlib", "ipywidgets", "anywidget", "ipykernel")
 WIDGET_EXTENSIONS = {
     "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets",
@@ -94,9 +94,7 @@ def _packages(modules: tuple[str, ...]) -> Iterator[str]:
         except metadata.PackageNotFoundError:
             fault = f"{needed.name} is not installed."
         reported.add(needed.name)
-        # PowerShell keeps the quotes that protect the `>` only if there is a space inside them.
-        wanted = f"{needed.name} {needed.specifier}"
-        yield f"{fault}\nFix: {shell.install(wanted)}"
+        yield f"{fault}\nFix: {shell.install(f'{needed.name}{needed.specifier}')}"
     if reported:
         return  # Whatever depends on those would fail to load too, and be wrongly blamed.
     for module in modules:

@@ -12,13 +12,13 @@ import os
 import re
 import shutil
 import time
-import uuid
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from spiralkit.course import progress, shell
+from spiralkit.files import replacing
 
 DEFAULT = "my-spiralkit"
 LAST_FOLDER = "~/.spiralkit-last-folder"
@@ -253,9 +253,5 @@ def _picture_links(content: bytes) -> list[str]:
 def _write(path: Path, content: bytes) -> None:
     """Write all of `content` or none of it. Half a lesson would pass for an edited one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex[:8]}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -4,15 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import zmq
 from nbclient import NotebookClient
 
 from spiralkit.course.environment import CELL_SECONDS, UNATTENDED
 
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 MOST_AT_ONCE = 8  # Each takes a kernel, of about 200 MB.
 
 
@@ -25,7 +23,7 @@ def execute(notebook: Any, folder: Path, **options: Any) -> None:
     client.execute(cwd=folder, env=os.environ | UNATTENDED)
 
 
-def side_by_side(run: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Done]:
+def side_by_side[Job, Done](run: Callable[[Job], Done], jobs: Iterable[Job]) -> Iterator[Done]:
     """Do a job on each core, and yield the results in order. Each job waits on its own process."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_AT_ONCE)) as pool:
         yield from pool.map(run, jobs)

@@ -42,6 +42,8 @@ def spiralkit(*arguments: str | Path) -> str:
 
 def install(*packages: str, again: bool = False) -> str:
     """The command that installs these packages in this environment."""
+    # PowerShell keeps the quotes that protect a `>` only if there is a space inside them.
+    packages = tuple(re.sub(r"(?=[<>])", " ", package, count=1) for package in packages)
     force = ["--force-reinstall"] * again
     # conda repairs what it installed, but it may not have a release that is new enough.
     conda = os.environ.get("CONDA_EXE") or os.environ.get("MAMBA_EXE")

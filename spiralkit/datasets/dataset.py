@@ -122,7 +122,7 @@ class Dataset:
         if len(values) <= MOST_NUMBERED_CLASSES:  # unless they are a handful of prices
             return values[-1] < MOST_NUMBERED_CLASSES or len(values) <= len(self) / 2
         # Many labels run 0, 1, 2 with none left out. Counts of things thin out towards the top.
-        return values[0] in (0, 1) and np.ptp(values) == len(values) - 1 and counts.min() > 1
+        return bool(values[0] in (0, 1) and np.ptp(values) == len(values) - 1 and counts.min() > 1)
 
     def __repr__(self) -> str:
         return f"<Dataset of {len(self):,} examples, {self.x.shape[1]} features each>"

@@ -1,7 +1,6 @@
 """Calling a learner's function so that nothing it does can harm the caller."""
 
 import io
-import re
 import sys
 import threading
 import traceback
@@ -9,16 +8,15 @@ import warnings
 from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from time import monotonic
-from types import CodeType, FrameType
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from spiralkit.exercises.error_tips import tip_for
-from spiralkit.exercises.source import REBUILT, Function, text_of
+from spiralkit.exercises.source import Function
 
 SECONDS = 2.0
 MOST_PRINTED = 600
@@ -106,7 +104,6 @@ def _attempt(
             if frame.f_globals is not module:
                 return None
             outcome.frame = outcome.frame or frame
-            frame.f_trace_opcodes = _may_have_one_line_loop(frame.f_code)
         return watch
 
     module = getattr(function, "__globals__", None)
@@ -136,11 +133,3 @@ def _holds_a_huge_value(frame: FrameType) -> bool:
         for value in frame.f_locals.values()
         if isinstance(value, int | str | list | tuple | np.ndarray)
     )
-
-
-@lru_cache(maxsize=256)
-def _may_have_one_line_loop(code: CodeType) -> bool:
-    """Could it hold a loop on one line? Python 3.11 reports no lines from `while True: pass`."""
-    if code.co_filename == REBUILT:  # Its loops never fit on one line.
-        return False
-    return bool(re.search(r"\bwhile\b|^$", " ".join(text_of(code).split())))

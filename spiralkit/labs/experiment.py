@@ -1,7 +1,7 @@
 """The model behind every lab that trains a network: settings, a trainer, and a clock."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from spiralkit import datasets
 from spiralkit.arguments import amount, choose, whole
@@ -16,15 +16,13 @@ OPTIMIZERS = {"sgd": SGD, "momentum": lambda rate: SGD(rate, momentum=0.9), "ada
 SHAPES = {name: getattr(datasets, name) for name in ("spiral", "circle", "xor", "blobs")}
 DATA_SETTINGS = ("shape", "classes", "points", "noise", "sweep", "held_out", "data_seed")
 
-E = TypeVar("E", bound="Experiment")
-
 
 def restarts(default: Any) -> Any:
     """Declare a setting that the weights cannot survive: changing it starts the run again."""
     return field(default=default, metadata={"restarts": True})
 
 
-class LabTrainer(Trainer, Generic[E]):
+class LabTrainer[E: Experiment](Trainer):
     """A trainer that can see its experiment, so a lesson can hand one step to the learner."""
 
     def __init__(self, model: E, net: MLP, **settings: Any) -> None:

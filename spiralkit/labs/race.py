@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from spiralkit.arguments import Array
 from spiralkit.labs.clock import time_limit
-from spiralkit.labs.experiment import E
+from spiralkit.labs.experiment import Experiment
 from spiralkit.labs.model import Model
 from spiralkit.labs.playback import CLICK_SECONDS, FRAME_SECONDS
 from spiralkit.plots.regions import Regions, quick_logits
 
 
-class Race(Model, Generic[E]):
+class Race[E: Experiment](Model):
     """Named experiments, always at the same epoch. A dial sets the same setting in every one."""
 
     length: float = math.inf  # epochs
@@ -106,10 +106,7 @@ class Race(Model, Generic[E]):
         return " ".join(remarks)
 
 
-R = TypeVar("R", bound=Race, contravariant=True)
-
-
-class Lane(Regions[R]):
+class Lane[R: Race](Regions[R]):
     """One runner's regions, small, under its name. Every runner has the same data."""
 
     compact = True

@@ -3,9 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Iterable
 from functools import wraps
-from typing import Any, TypeVar
-
-Opener = TypeVar("Opener", bound=Callable[..., Any])  # a function that opens a lab
+from typing import Any
 
 # An experiment's settings, in the groups that labs tend to take or leave together.
 SPIRAL = ("classes", "points", "noise", "sweep", "data_seed")
@@ -15,7 +13,7 @@ TRAINING = ("optimizer", "rate", "batch_size", "l2", "dropout", "clip", "patienc
 PACE = ("speed", "burst")
 
 
-def takes(*settings: str) -> Callable[[Opener], Opener]:
+def takes[Opener: Callable[..., Any]](*settings: str) -> Callable[[Opener], Opener]:
     """Name what a lab's `**settings` may hold. Jupyter's help then lists them too."""
 
     def declare(opener: Any) -> Any:

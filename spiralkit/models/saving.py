@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import secrets
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from spiralkit.arguments import Array, choose, existing_file, numbers, whole
 from spiralkit.datasets.encoding import Encoding
+from spiralkit.files import replacing
 from spiralkit.models.predictor import Predictor
 from spiralkit.models.scaling import Scaling
 from spiralkit.nn.activations import ACTIVATIONS, Activation
@@ -25,8 +25,6 @@ MOST_PARAMETERS = 50_000_000
 MARK = "spiralkit_network"  # the array that holds the description
 MOST_BYTES = 8 * MOST_PARAMETERS + 50_000_000
 
-Net = TypeVar("Net", bound=Predictor)
-
 
 def write(net: Predictor, activation: Activation, path: str | os.PathLike[str]) -> None:
     """Write the network to `path`. If that fails part-way, any earlier file there is untouched."""
@@ -36,15 +34,8 @@ def write(net: Predictor, activation: Activation, path: str | os.PathLike[str]) 
         raise ValueError(f"There is no folder {path.parent}. Make it, or save somewhere else.")
     if path.exists() and not _is_network(path):
         raise ValueError(f"{path.name} exists and is not a saved network. Choose another name.")
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with draft.open("xb") as file:
-            np.savez(file, **arrays)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(path) as draft, draft.open("xb") as file:
+        np.savez(file, **arrays)
 
 
 def _is_network(path: Path) -> bool:
@@ -54,7 +45,7 @@ def _is_network(path: Path) -> bool:
         return f"{MARK}.npy" in archive.namelist()
 
 
-def read(path: str | os.PathLike[str], build: Callable[..., Net]) -> Net:
+def read[Net: Predictor](path: str | os.PathLike[str], build: Callable[..., Net]) -> Net:
     """Open a file that `write` wrote. `build` makes a network, from the arguments of `mlp`."""
     path = existing_file(path)
     with path.open("rb") as file:
@@ -105,7 +96,7 @@ def _arrays(net: Predictor, activation: Activation) -> dict[str, Any]:
     return {MARK: json.dumps(description).encode(), "parameters": net.parameters, **arrays}
 
 
-def _network(archive: zipfile.ZipFile, build: Callable[..., Net]) -> Net:
+def _network[Net: Predictor](archive: zipfile.ZipFile, build: Callable[..., Net]) -> Net:
     def array(name: str) -> Array:
         with archive.open(f"{name}.npy") as member:
             return np.lib.format.read_array(member, allow_pickle=False)

@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.collections import PolyCollection
 
 from spiralkit.plots.marks import Lettering
-from spiralkit.plots.panel import M, Panel
+from spiralkit.plots.panel import Panel
 
 
-class Bars(Panel[M]):
+class Bars[M](Panel[M]):
     """One bar for each label that `heights` returns. `by_class` gives each its class's colour."""
 
     def __init__(

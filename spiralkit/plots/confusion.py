@@ -9,13 +9,13 @@ from spiralkit.datasets import Dataset
 from spiralkit.plots.fonts import legible
 from spiralkit.plots.marks import Lettering, Tiles, palette
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.protocols import WithNetwork
+from spiralkit.plots.protocols import HasNetwork
 
 LONGEST_NAME = 11
 LETTER = 7  # the width to allow for one character of a name, in pixels
 
 
-class Confusion(Panel[WithNetwork]):
+class Confusion[M: HasNetwork](Panel[M]):
     """For 2 to 10 classes, on the validation data if there is any.
 
     A row for each true class and a column for each predicted one. An empty cell means 0.
@@ -25,7 +25,7 @@ class Confusion(Panel[WithNetwork]):
         self.title, self.most_rows = title, most_rows
         self.source: Dataset | None = None
 
-    def counts(self, model: WithNetwork) -> Array:
+    def counts(self, model: M) -> Array:
         """Entry [true, predicted] is how many examples went that way."""
         if self.source is not (data := model.val or model.train):
             self.source, self.scored = data, data.sample(self.most_rows)
@@ -33,14 +33,14 @@ class Confusion(Panel[WithNetwork]):
         np.add.at(counts, (self.scored.y.ravel().astype(int), model.net.predict(self.scored.x)), 1)
         return counts
 
-    def key(self, model: WithNetwork) -> Hashable:
+    def key(self, model: M) -> Hashable:
         names = model.train.class_names or map(str, range(max(model.net.sizes[-1], 2)))
         self.names = tuple(legible(name, LONGEST_NAME) for name in names)
         self.longest = LETTER * max(map(len, self.names))
         self.margins = (30 + self.longest, 40, 8, 26)
         return self.names
 
-    def setup(self, model: WithNetwork) -> None:
+    def setup(self, model: M) -> None:
         axes, theme, count = self.axes, self.theme, len(self.names)
         axes.set(xlim=(-0.5, count - 0.5), ylim=(count - 0.5, -0.5))
         axes.set(xlabel="predicted", ylabel="true")
@@ -57,7 +57,7 @@ class Confusion(Panel[WithNetwork]):
         self.cells = Tiles(axes, shades, smooth=False)
         self.numbers = Lettering(axes, theme.ink)
 
-    def update(self, model: WithNetwork) -> None:
+    def update(self, model: M) -> None:
         counts, count = self.counts(model), len(self.names)
         # The square root lets a few mistakes show beside a hundred right answers.
         strength = np.sqrt(np.abs(counts) / counts.sum(axis=1, keepdims=True).clip(min=1))

@@ -1,6 +1,6 @@
 """Images of 28 by 28 pixels, alone or in rows, and the values that they give rise to."""
 
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.datasets.drawing import SIDE
 from spiralkit.plots.marks import Tiles, palette
-from spiralkit.plots.panel import M, Panel
+from spiralkit.plots.panel import Panel
 from spiralkit.plots.style import mix
 
 
@@ -16,9 +16,6 @@ class HasImage(Protocol):
     @property
     def seen(self) -> Array | None:
         """784 pixels, or None for a blank page."""
-
-
-WithImage = TypeVar("WithImage", bound=HasImage, contravariant=True)
 
 
 def pictures(rows: Any) -> Array:
@@ -35,7 +32,7 @@ def unit_range(pixels: Array, like: Array | None = None) -> Array:
     return scaled
 
 
-class Sheet(Panel[M]):
+class Sheet[M](Panel[M]):
     """A bare panel, measured in pixels, on which small pictures are laid out."""
 
     margins = (8, 4, 4, 26)
@@ -60,7 +57,7 @@ def ink(panel: Panel) -> Array:
     return palette(mix(panel.theme.paper, panel.theme.faint, 0.6), panel.theme.ink)
 
 
-class Page(Panel[WithImage]):
+class Page[M: HasImage](Panel[M]):
     """One large square picture."""
 
     square = True
@@ -69,11 +66,11 @@ class Page(Panel[WithImage]):
     def __init__(self, title: str) -> None:
         self.title = title
 
-    def setup(self, model: WithImage) -> None:
+    def setup(self, model: M) -> None:
         self.bare((0, 1), (1, 0))  # y runs down the page, as an image's rows do
         self.image = Tiles(self.axes, ink(self), smooth=False)
 
-    def update(self, model: WithImage) -> None:
+    def update(self, model: M) -> None:
         pixels = np.zeros(SIDE * SIDE) if model.seen is None else model.seen
         self.image.show(pictures(pixels), (0, 1, 1, 0))
 

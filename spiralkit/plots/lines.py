@@ -9,8 +9,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from spiralkit.arguments import Array
 from spiralkit.plots.marks import Lettering
-from spiralkit.plots.panel import M, Panel
-from spiralkit.plots.protocols import WithHistory
+from spiralkit.plots.panel import Panel
+from spiralkit.plots.protocols import HasHistory
 from spiralkit.plots.writing import short
 
 Series = Mapping[str, tuple[Any, Any]]  # each line's label, with its x and y
@@ -19,7 +19,7 @@ MOST_POINTS = 256
 LARGEST = 1e30
 
 
-class Lines(Panel[M]):
+class Lines[M](Panel[M]):
     """Labelled lines, from a function of the model. A limit left as None follows the data.
 
     `log` names the axes that count in powers of ten: "", "x", "y" or "xy".
@@ -86,18 +86,18 @@ class Lines(Panel[M]):
             self.axes.set(xlim=xlim, ylim=ylim)
 
 
-class Curves(Lines[WithHistory]):
+class Curves[M: HasHistory](Lines[M]):
     """Training and validation loss. It can mark the best epoch."""
 
     def __init__(self, title: str = "Loss", mark_best: bool = False) -> None:
         super().__init__(self.losses, title, "epoch")
         self.mark_best = mark_best
 
-    def losses(self, model: WithHistory) -> Series:
+    def losses(self, model: M) -> Series:
         both = {"training": model.history.train_loss, "validation": model.history.val_loss}
         return {name: thinned(values) for name, values in both.items() if values}
 
-    def setup(self, model: WithHistory) -> None:
+    def setup(self, model: M) -> None:
         super().setup(model)
         # A dot at each line's end gives epoch 0 something to show.
         for line in self.lines:
@@ -105,7 +105,7 @@ class Curves(Lines[WithHistory]):
         (self.best,) = self.axes.plot([], [], color=self.theme.soft, lw=1, animated=True)
         self.note = Lettering(self.axes, self.theme.ink, 11, align=0)
 
-    def update(self, model: WithHistory) -> None:
+    def update(self, model: M) -> None:
         epochs = model.history.epochs
         self.limits = (0, epoch_span(epochs)), (0, None)
         super().update(model)

@@ -48,7 +48,8 @@ class Lettering(PathCollection):
 
 @lru_cache(maxsize=2048)
 def _outline(label: str, align: float) -> Path:
-    corners, codes, width = [np.zeros((1, 2))], [np.array([Path.MOVETO])], 0.0
+    corners: list[Array] = [np.zeros((1, 2))]
+    codes, width = [np.array([Path.MOVETO])], 0.0
     for shape, advance in map(_glyph, label):
         if shape is not None:
             corners.append(shape.vertices + np.array([width, 0]))
@@ -77,7 +78,7 @@ class Tiles(Artist):
         super().__init__()
         self.set(animated=True, zorder=3)
         self.palette, self.smooth = palette.view(np.uint32).ravel(), smooth
-        self.images, self.boxes = np.zeros((0, 1, 1)), np.zeros((0, 2))
+        self.images, self.boxes = np.zeros((0, 1, 1), np.float32), np.zeros((0, 2))
         self.coloured: tuple[tuple[int, int], Array] | None = None  # at the size last drawn
         axes.add_artist(self)
 

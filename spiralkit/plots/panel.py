@@ -1,17 +1,15 @@
 """What every panel has in common."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from spiralkit.plots.style import DPI, Theme
 
-M = TypeVar("M", contravariant=True)
 
-
-class Panel(Generic[M]):
+class Panel[M]:
     """One set of axes that shows one side of a model, whose type is `M`.
 
     `setup` draws everything once, and marks what will move with `animated=True`. `update` then

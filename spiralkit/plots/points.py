@@ -14,14 +14,14 @@ from spiralkit.arguments import Array
 from spiralkit.datasets import Dataset
 from spiralkit.plots.fonts import legible
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.protocols import WithData
+from spiralkit.plots.protocols import HasData
 from spiralkit.plots.style import LIGHT, MARKERS, mix
 from spiralkit.plots.writing import short
 
 MOST_POINTS = 600
 
 
-class Points(Panel[WithData]):
+class Points[M: HasData](Panel[M]):
     """The training points, and any validation points with a ring round each."""
 
     square = True
@@ -32,7 +32,7 @@ class Points(Panel[WithData]):
         self.title = title
         self.plotted: Any = None
 
-    def key(self, model: WithData) -> Hashable:
+    def key(self, model: M) -> Hashable:
         if self.plotted != (model.train, model.val):
             both = [data for data in (model.train, model.val) if data]
             self.extent = extent(np.vstack([data.x for data in both]))
@@ -45,7 +45,7 @@ class Points(Panel[WithData]):
     def name_axes(self, data: Dataset) -> None:
         self.axis_names = tuple(map(legible, data.feature_names))
 
-    def setup(self, model: WithData) -> None:
+    def setup(self, model: M) -> None:
         self.axes.set(xlim=self.extent[0], ylim=self.extent[1])
         self.axes.spines[:].set(visible=True, color=self.theme.faint)
         classes, size = range(len(self.names)), 0.6 if self.compact else 1
@@ -60,7 +60,7 @@ class Points(Panel[WithData]):
         else:
             self.label(model)
 
-    def label(self, model: WithData) -> None:
+    def label(self, model: M) -> None:
         """Add the ticks, the axes' names and the legend."""
         axes = self.axes
         for axis in (axes.xaxis, axes.yaxis):
@@ -75,7 +75,7 @@ class Points(Panel[WithData]):
             self.legend(kinds, handlelength=1.1, handler_map={Container: HandlerTuple(None, pad=0)})
         self.legend([self.sample(*each) for each in enumerate(self.names)], handlelength=1.1)
 
-    def kinds(self, model: WithData) -> list[Any]:
+    def kinds(self, model: M) -> list[Any]:
         """The legend's entries other than the classes."""
         if model.val is None:
             return []
@@ -95,7 +95,7 @@ class Points(Panel[WithData]):
         look["ms"] *= size
         return Line2D([], [], linestyle="", marker=marker, label=label, **look)
 
-    def update(self, model: WithData) -> None:
+    def update(self, model: M) -> None:
         if self.plotted != (model.train, model.val):
             self.plotted = model.train, model.val
             place(model.train, self.train_dots)

@@ -1,6 +1,6 @@
 """What the shared panels need of a model. Any object with these attributes will do."""
 
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from spiralkit.datasets import Dataset
 from spiralkit.models.history import History
@@ -26,6 +26,3 @@ class HasHistory(Protocol):
 
 
 # A shared panel is generic in one of these, so that a lesson's subclass can name its own model.
-WithData = TypeVar("WithData", bound=HasData, contravariant=True)
-WithNetwork = TypeVar("WithNetwork", bound=HasNetwork, contravariant=True)
-WithHistory = TypeVar("WithHistory", bound=HasHistory, contravariant=True)

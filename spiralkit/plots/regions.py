@@ -14,7 +14,7 @@ from spiralkit.nn.network import Network
 from spiralkit.plots.contours import NOWHERE, Tracer
 from spiralkit.plots.marks import Areas
 from spiralkit.plots.points import Points
-from spiralkit.plots.protocols import WithData, WithNetwork
+from spiralkit.plots.protocols import HasData, HasNetwork
 
 SURE = 0.9
 
@@ -54,7 +54,7 @@ def standing(scores: Array) -> tuple[Array, Array]:
     return leads, leads - np.log(rivals)
 
 
-class Shading(Points[WithData]):
+class Shading[M: HasData](Points[M]):
     """Shades the plane by the logits that a subclass gives in `scores`."""
 
     grid: Array
@@ -63,15 +63,15 @@ class Shading(Points[WithData]):
         super().__init__(title)
         self.border = border  # draw a line round the last class, which with two is the boundary
 
-    def scores(self, model: WithData, grid: Array) -> Array:
+    def scores(self, model: M, grid: Array) -> Array:
         """The logits at each grid point: a column for each class, or one column for yes or no."""
         raise NotImplementedError
 
-    def is_slow(self, model: WithData) -> bool:
+    def is_slow(self, model: M) -> bool:
         """Is `scores` slow enough to need a coarser grid?"""
         return False
 
-    def lay_grid(self, model: WithData) -> None:
+    def lay_grid(self, model: M) -> None:
         """Choose where to ask for scores."""
         detail = 32 if self.compact else 48 if self.is_slow(model) else 64
         if len(self.grid) != detail**2:
@@ -81,7 +81,7 @@ class Shading(Points[WithData]):
             self.grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
             self.tracer = Tracer(across, up)
 
-    def setup(self, model: WithData) -> None:
+    def setup(self, model: M) -> None:
         super().setup(model)
         self.grid = np.zeros(0)
         self.lay_grid(model)
@@ -91,11 +91,11 @@ class Shading(Points[WithData]):
         self.line = PathPatch(NOWHERE, fill=False, ec=self.theme.ink, lw=1.5, visible=self.border)
         self.axes.add_artist(self.line).set(animated=True, snap=False)
 
-    def kinds(self, model: WithData) -> list[Any]:
+    def kinds(self, model: M) -> list[Any]:
         shades = [Patch(fc=self.theme.tint(index, 0.42)) for index in range(len(self.names))]
         return [*super().kinds(model), Container(shades, f"over {SURE:.0%} sure")]
 
-    def update(self, model: WithData) -> None:
+    def update(self, model: M) -> None:
         super().update(model)
         self.lay_grid(model)
         scores = np.reshape(self.scores(model, self.grid), (len(self.grid), -1))
@@ -111,12 +111,12 @@ class Shading(Points[WithData]):
             self.line.stale = True  # `set_path` is the one setter that does not mark it.
 
 
-class Regions(Shading[WithNetwork]):
+class Regions[M: HasNetwork](Shading[M]):
     """Shades the plane by the class that the model's network predicts."""
 
-    def scores(self, model: WithNetwork, grid: Array) -> Array:
+    def scores(self, model: M, grid: Array) -> Array:
         return quick_logits(model.net, grid)
 
-    def is_slow(self, model: WithNetwork) -> bool:
+    def is_slow(self, model: M) -> bool:
         # `show.regions` also takes a plain function, which has no parameters.
         return len(getattr(model.net, "parameters", ())) > 3000

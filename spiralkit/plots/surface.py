@@ -11,7 +11,7 @@ from spiralkit.datasets import Dataset
 from spiralkit.plots.marks import FADE, Lettering, Tiles, palette, signed_palette
 from spiralkit.plots.panel import Panel
 from spiralkit.plots.points import MOST_POINTS, Points, extent
-from spiralkit.plots.protocols import WithNetwork
+from spiralkit.plots.protocols import HasNetwork
 from spiralkit.plots.style import LIGHT
 from spiralkit.plots.writing import short
 
@@ -24,17 +24,17 @@ def plane(sides: Any, detail: int) -> Array:
     return np.stack(np.meshgrid(across, up[::-1]), axis=-1).reshape(-1, 2)
 
 
-class Surface(Points[WithNetwork]):
+class Surface[M: HasNetwork](Points[M]):
     """The plane, shaded by a network's prediction. Each point has the shade of its true value."""
 
     def __init__(self, title: str = "Predicted value") -> None:
         super().__init__(title)
 
-    def heights(self, model: WithNetwork) -> tuple[Array, float, float]:
+    def heights(self, model: M) -> tuple[Array, float, float]:
         """The value at each grid point, and the values at the two ends of the colour scale."""
         return model.net.predict(self.grid), *self.range
 
-    def key(self, model: WithNetwork) -> Hashable:
+    def key(self, model: M) -> Hashable:
         self.has_classes = model.net.loss_name != "squared_error"
         if self.has_classes:
             return super().key(model)
@@ -49,7 +49,7 @@ class Surface(Points[WithNetwork]):
         if handles:  # A quantity has no classes to list.
             super().legend(handles, **options)
 
-    def setup(self, model: WithNetwork) -> None:
+    def setup(self, model: M) -> None:
         super().setup(model)
         axes, theme = self.axes, self.theme
         self.grid = plane(self.extent, DETAIL)
@@ -71,7 +71,7 @@ class Surface(Points[WithNetwork]):
         Tiles(axes, pale).show(FADE, self.scale)
         self.ends = [Lettering(axes, theme.soft, 11, align) for align in (1, 0)]
 
-    def update(self, model: WithNetwork) -> None:
+    def update(self, model: M) -> None:
         if not self.has_classes and self.plotted != (model.train, model.val):
             for spots, data in zip(self.spots, (model.train, model.val, model.val)):
                 if data:
@@ -86,7 +86,7 @@ class Surface(Points[WithNetwork]):
             end.write([x, self.scale[:, 1].mean()], [f" {short(value)} "])
 
 
-class Fit(Panel[WithNetwork]):
+class Fit[M: HasNetwork](Panel[M]):
     """Each example's predicted value against its true one. Perfect ones lie on the diagonal."""
 
     margins = (56, 40, 14, 26)
@@ -95,7 +95,7 @@ class Fit(Panel[WithNetwork]):
         self.title = title
         self.source: Dataset | None = None
 
-    def key(self, model: WithNetwork) -> Hashable:
+    def key(self, model: M) -> Hashable:
         if self.source is not (data := model.val or model.train):
             self.source, self.scored = data, data.sample(MOST_POINTS)
             low, high = float(self.scored.y.min()), float(self.scored.y.max())
@@ -103,7 +103,7 @@ class Fit(Panel[WithNetwork]):
             self.range = low - pad, high + pad
         return self.range
 
-    def setup(self, model: WithNetwork) -> None:
+    def setup(self, model: M) -> None:
         axes = self.axes
         axes.set(xlim=self.range, ylim=self.range, xlabel="true", ylabel="predicted")
         for axis in (axes.xaxis, axes.yaxis):
@@ -113,5 +113,5 @@ class Fit(Panel[WithNetwork]):
         (self.dots,) = axes.plot([], [], "o", ms=4, mew=0, alpha=0.7, animated=True)
         self.dots.set_color(self.theme.colour(0))
 
-    def update(self, model: WithNetwork) -> None:
+    def update(self, model: M) -> None:
         self.dots.set_data(self.scored.y, model.net.predict(self.scored.x).clip(*self.range))

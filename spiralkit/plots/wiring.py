@@ -12,7 +12,7 @@ from spiralkit.arguments import Array
 from spiralkit.models.mlp import MLP
 from spiralkit.plots.marks import Lettering, Tiles, signed_palette
 from spiralkit.plots.panel import Panel
-from spiralkit.plots.protocols import WithNetwork
+from spiralkit.plots.protocols import HasNetwork
 
 MOST_NEURONS = 8  # drawn in each layer; the rest are counted beneath it
 DETAIL = 20
@@ -27,7 +27,7 @@ def outputs(net: MLP, rows: Array) -> list[Array]:
     return [x, *(a for _, a, _ in records), logits]
 
 
-class Wiring(Panel[WithNetwork]):
+class Wiring[M: HasNetwork](Panel[M]):
     """For a network on two inputs. Large weights are wide, negative ones dashed."""
 
     margins = (4, 22, 4, 26)
@@ -37,7 +37,7 @@ class Wiring(Panel[WithNetwork]):
         side = np.linspace(-reach, reach, DETAIL)
         self.grid = np.stack(np.meshgrid(side, side[::-1]), axis=-1).reshape(-1, 2)
 
-    def setup(self, model: WithNetwork) -> None:
+    def setup(self, model: M) -> None:
         width, height = self.size
         self.bare((0, width), (0, height))
         self.links = PathCollection([], facecolors="none", animated=True, snap=False)
@@ -77,23 +77,23 @@ class Wiring(Panel[WithNetwork]):
         self.captions.resize(min(11, (columns[1] - columns[0]) / 4.2))
         self.captions.write([(x, 8) for x in columns], ["input", *captions[1:-1], "output"])
 
-    def drawn(self, model: WithNetwork) -> list[slice]:
+    def drawn(self, model: M) -> list[slice]:
         """Which of each layer's neurons are drawn."""
         return [slice(0, MOST_NEURONS)] * len(model.net.sizes)
 
-    def pictures(self, model: WithNetwork) -> Array:
+    def pictures(self, model: M) -> Array:
         """What each drawn neuron puts out across the plane, scaled to run from -1 to 1."""
         layers = outputs(model.net, self.grid)
         values = np.vstack([layer[:, part].T for layer, part in zip(layers, self.drawn(model))])
         values /= np.abs(values).max(axis=1, keepdims=True).clip(min=1)
         return values.reshape(-1, DETAIL, DETAIL)
 
-    def drawn_weights(self, model: WithNetwork) -> Array:
+    def drawn_weights(self, model: M) -> Array:
         """The weight of each drawn link, in the links' order."""
         parts = pairwise(self.drawn(model))
         return np.concatenate([w[part].ravel() for w, part in zip(model.net.weights, parts)])
 
-    def update(self, model: WithNetwork) -> None:
+    def update(self, model: M) -> None:
         if self.sizes != model.net.sizes:
             self.arrange(model.net.sizes)
         weights = self.drawn_weights(model)

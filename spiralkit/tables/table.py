@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from numbers import Integral
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ from spiralkit.tables.messages import advise, listed, named
 from spiralkit.tables.summaries import not_examples
 
 MOST_CLASSES, MOST_NUMBERS = 100, 100_000_000
-Source: TypeAlias = str | PathLike[str] | tuple[bytes | memoryview, str] | pd.DataFrame
+type Source = str | PathLike[str] | tuple[bytes | memoryview, str] | pd.DataFrame
 Name = str | int  # a column's name, or its position
 
 

@@ -1,6 +1,7 @@
 """Hand-ins, as learning platforms rename and nest them."""
 
 import json
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -52,6 +53,19 @@ def test_a_hand_in_holds_the_work_and_nothing_else():
     assert main(["hand-in", "--folder", "relu", "--name", "Bo", "--to", "bo.zip"]) == 0
     assert main(["hand-in", "--folder", "relu", "--name", "Bo", "--to", "relu/02_mine.ipynb"]) == 1
     assert Path("relu/02_mine.ipynb").read_text() == "{}"
+
+
+def test_a_full_disk_leaves_the_earlier_hand_in_whole(monkeypatch):
+    hand("Bo", "relu", "in/bo.zip")
+    Path("relu/02_mine.ipynb").write_text('{"cells": []}')
+    before = Path("in/bo.zip").read_bytes()
+
+    def fail(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    assert main(["hand-in", "--folder", "relu", "--name", "Bo", "--to", "in/bo.zip"]) == 1
+    assert [path.read_bytes() for path in Path("in").iterdir()] == [before]
 
 
 def test_namesakes_stay_apart_and_a_damaged_zip_hides_nobody():

@@ -33,10 +33,13 @@ def test_without_its_library_the_first_cell_stops_and_names_a_real_extra(
         exec(code_of(name)[0], names)
     assert stop.type is names[error]
     project = tomllib.loads((BUNDLED.parents[1] / "pyproject.toml").read_text("utf-8"))["project"]
-    (needed,) = project["optional-dependencies"][extra]
-    assert needed.startswith(read(BUNDLED / name).requires)
+    needed = [need.partition(";")[0] for need in project["optional-dependencies"][extra]]
+    assert needed[0].startswith(read(BUNDLED / name).requires)
     fix = shlex.split(stop.value._render_traceback_()[-1])
-    assert "install" in fix and fix[-1] == needed
+    # Each needs a space, or PowerShell would take its `>` for a redirection.
+    assert "install" in fix and sorted(fix[-len(needed) :]) == sorted(
+        need.replace(">", " >").replace("<", " <") for need in needed
+    )
 
 
 def test_without_its_library_the_build_leaves_a_notebook_alone(monkeypatch, capsys):

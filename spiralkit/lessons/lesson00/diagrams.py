@@ -69,8 +69,8 @@ def product() -> Figure:
     board.code(146, 118, "@", 20)
     board.grid(175, 146, STALLS, fills=filled(ORANGE, range(2), [1]))
     board.text(382, 118, "=", 20)
-    bills = (ORDERS @ STALLS).tolist()
-    bills[0][3] = "?"
+    bills = (ORDERS @ STALLS).astype(object)
+    bills[0, 3] = "?"
     board.grid(415, 160, bills, fills={(2, 1): GREEN})
     notes = {74: ("customers in rows", "(3, 2)"), 263: ("stalls in columns", "(2, 4)")}
     for x, (words, size) in (notes | {503: ("every bill", "(3, 4)")}).items():

@@ -17,8 +17,8 @@ def numbered(examples: int, size: int, column: bool = False) -> dict[str, Any]:
     """Example 3 has inputs (30, 31) and target 3, so it is plain when a pair has come apart."""
     y = np.arange(examples)
     x = 10.0 * y[:, None] + (0, 1)
-    y = y[:, None] if column else y
-    return {"x": x, "y": y, "size": size, "rng": np.random.RandomState(examples)}
+    targets = y[:, None] if column else y
+    return {"x": x, "y": targets, "size": size, "rng": np.random.RandomState(examples)}
 
 
 def properties(batches: Any, x: Array, y: Array, size: int, rng: Any) -> dict[str, Any]:

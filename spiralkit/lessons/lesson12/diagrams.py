@@ -12,12 +12,12 @@ def ravine() -> Figure:
     shades = ["#c9ced3", "#d6dade", "#e2e5e8", "#eef0f1", "#f8f9fa"]
     axes.contourf(w1, w2, w1**2 + 100 * w2**2, [0, 16, 64, 225, 625, 1600], colors=shades)
     start = np.array([-8, 2])
-    for end, colour, dashes in (
+    for (x, y), colour, dashes in (
         (start - 0.009 * start * (2, 200), BACKWARD, "-"),
         ((0, 0), FORWARD, "--"),
     ):
         look = {"arrowstyle": "-|>", "color": colour, "lw": 2, "ls": dashes, "shrinkB": 4}
-        axes.annotate("", end, tuple(start), arrowprops=look)
+        axes.annotate("", (x, y), (start[0], start[1]), arrowprops=look)
     axes.plot([-8, 0], [2, 0], "o", color=INK)
     for x, y, words, colour in (
         (-8.5, 2.4, "start", INK),
