@@ -35,7 +35,7 @@ class WithoutBlankInputs:
 
     @staticmethod
     def pays(x: Array) -> bool:
-        return x.shape[1] >= 100 and 0.1 < 1 - x.any(axis=0).mean() < 1
+        return x.shape[1] >= 100 and 0.1 < 1 - float(x.any(axis=0).mean()) < 1
 
     def narrowed(self, whole: Network) -> MLP:
         net = MLP([self.x.shape[1], *whole.sizes[1:]], whole.activation, self.x.dtype)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from spiralkit import datasets
 from spiralkit.datasets import Dataset
 from spiralkit.tables.messages import Advice
+
+if TYPE_CHECKING:  # It brings pandas, which the playground does not wait for.
+    from spiralkit.tables.table import Table
 
 MOST_COLUMNS, MOST_CLASSES = 1000, 10
 OPTIONS = ("table", "target", "features", "kind", "decimal", "encoding", "sheet", "header_row")
@@ -38,7 +41,7 @@ class OwnTable:
     encoding: str | None = None
     sheet: str | None = None
     header_row: int | None = None
-    found: datasets.Table | None = None
+    found: Table | None = None
 
     def get(self, dial: str) -> Any:
         return self.ticked if dial == "features" else getattr(self, dial)
