@@ -121,8 +121,8 @@ def test_a_kernel_that_asks_for_a_rest_gets_it_and_still_hears_pause(course):
 
 
 def test_a_link_that_cannot_keep_up_gets_a_coarse_picture_until_it_rests(course):
-    # At this rate, much of the picture changes in every frame.
-    name = course.write(SETUP.replace("burst=3", "rate=3"), "lab  # shown")
+    # The capstone's frames are too light to be worth making coarse (HEAVY, in pacing.js).
+    name = course.write(SETUP.replace("capstone(burst=3)", "playground()"), "lab  # shown")
     with course.through_link() as link, course.open(name) as notebook:
         lab = notebook.lab(text="# shown")
         link.bits, link.round_trip = 6e5, 0.1
