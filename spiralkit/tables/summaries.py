@@ -22,6 +22,7 @@ def not_examples(columns: list[Column]) -> Array:
     if not numeric:
         return found
     x = np.array([each.numbers for each in numeric[:4] + numeric[4:][-4:]], float).T
+    x.clip(-1e100, 1e100, out=x)  # Or their squares would overflow.
     odd = np.zeros(len(x), bool)  # Does it stand out, by a blank or by a label of its own?
     for each in columns[:3]:
         stands_out = np.isnan(each.numbers) if each.is_numeric else each.cells.isna()
@@ -57,19 +58,28 @@ def _is_remark(columns: list[Column], row: int) -> bool:
 def _chance(rows: Array, tallies: Array, spread: Array, belief: Array) -> Array:
     """Estimate how likely an example is to match so well the sums, or the means, of other rows.
 
-    A column that matches to its last digit is strong evidence. One that misses weakens it.
+    A column that matches to its last digit is strong evidence, and one that is only within
+    rounding is less so. One that misses weakens it.
     """
     sums, filled, sizes, squares = tallies
     terms = sizes**2 / np.maximum(squares, 1e-99)  # Those that are near 0 hardly count.
     unit = 0.1 ** sum(abs(rows.round(places) - rows) > 1e-9 for places in range(6))
-    means, chances = sums / np.maximum(filled, 1), []
-    varies = squares - sums * means > 1e-9 * squares  # Any example equals a constant's mean.
+    means, mean_square = np.array([sums, squares]) / np.maximum(filled, 1)
+    variance = np.maximum(mean_square - means**2, 0)
+    varies = variance > 1e-9 * mean_square  # Any example equals a constant's mean.
     height = sums**2 / np.maximum(squares, 1e-99)  # of a sum over its terms, unless they cancel
-    for wanted, count, rarity in ((sums, terms * (terms > 1.05), height**2), (means, varies, 1)):
+    chances = []
+    for wanted, count, rarity, scatter in (
+        (sums, terms * (terms > 1.05), height**2, mean_square),
+        (means, varies, 1, variance),
+    ):
         rounding = 0.501 * unit * np.where(unit < 1, np.sqrt(count + 1), 1) + 1e-12 * abs(rows)
-        luck = np.minimum(unit / spread / np.maximum(rarity, 1), 1)
+        # A placeholder such as 999999 in some other row makes this match no rarer.
+        width = np.minimum(spread, 4 * np.sqrt(scatter) + 1e-12)
+        miss = abs(rows - wanted)
+        luck = np.minimum((unit + 2 * miss) / width / np.maximum(rarity, 1), 1)
         luck[(abs(rows) < 1e-6) | (count < 1)] = 1
-        each = np.where(abs(rows - wanted) <= rounding, luck, np.where(belief > 1, 3, 30)[:, None])
+        each = np.where(miss <= rounding, luck, np.where(belief > 1, 3, 30)[:, None])
         chances.append(np.where(np.isnan(rows), 1, each).prod(axis=1))
     return np.minimum(chances[0], np.where(belief, chances[1], np.inf)) / np.maximum(belief, 1)
 
@@ -92,7 +102,8 @@ def _subtotals(x: Array, spread: Array, belief: Array, start: int = 0) -> list[i
         if chances[best := chances.argmin()] > 0.05:
             break
         found.append(end + 1 + int(best))
-        doubts.append(10 * chances[best] * 20 ** first_odd[best])
+        # The more rows were tried, the likelier it is that one of them matched by chance.
+        doubts.append(chances[best] * (200 if first_odd[best] else max(10, best)))
         end = found[-1] + 1
     # The surest one alone may be a grand total, after a row that matched by chance.
     if end > 0.7 * len(x) and np.prod(doubts) < 0.01 and np.prod(sorted(doubts)[1:]) < 0.05:
@@ -102,9 +113,11 @@ def _subtotals(x: Array, spread: Array, belief: Array, start: int = 0) -> list[i
 
 def _closing(x: Array, spread: Array, belief: Array) -> list[int]:
     """Find last rows among which is the sum or mean of all the others, such as Min, Max, Mean."""
-    whole = sum(map(_tally, np.array_split(x, len(x) // 10_000 + 1)))  # in parts, for speed
+    body, end = x[:-7], x[-7:]
+    above = sum(map(_tally, np.array_split(body, len(x) // 10_000 + 1)))  # in parts, for speed
     for count in range(1, min(8, len(x) - 2)):
-        others = whole - _tally(x[-count:])
+        # Taking a huge last row back out of a tally would leave only its rounding error.
+        others = above + _tally(end[:-count])
         chances = _chance(x[-count:], others, spread, belief[-count:])
         is_summary = chances < np.where(belief[-count:], 1e-3, 2e-4) / count**2
         if is_summary.any() and (is_summary | (belief[-count:] > 0)).all():

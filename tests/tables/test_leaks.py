@@ -103,6 +103,25 @@ def test_random_tables_keep_every_row():
         assert len(read_table(frame)) == rows
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("placeholder", [-9999, 999_999_999, 3.5753191337745616e16, 1.7e308])
+@pytest.mark.parametrize("places", [[0], [-1], [-2], [0, 4, -1]], ids=str)
+def test_a_placeholder_far_from_the_other_numbers_costs_no_row(placeholder, places):
+    rng = np.random.default_rng(0)
+    for rows in (6, 9, 12, 40):
+        frame = pd.DataFrame(rng.normal(5, 1, (rows, 2)).round(1), columns=["x", "y"])
+        frame.iloc[places, 0] = placeholder
+        for each in frame, frame.drop(columns="y"):
+            each = each.assign(name=[f"plot {row}" for row in range(rows)]).iloc[:, ::-1]
+            assert len(read_table(each)) == rows
+
+
+def test_a_running_sum_that_wanders_about_zero_has_no_subtotals():
+    for seed in range(100):
+        numbers = np.random.default_rng(seed).normal(size=300).round(2)
+        assert len(read_table(pd.DataFrame({"x": numbers, "k": [*"ab"] * 150}))) == 300
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_numbers_about_zero_have_no_subtotals_until_some_are_added(seed):
     rng = np.random.default_rng(seed)
