@@ -113,7 +113,7 @@ def steps(trainer, forward):
 
 def main(only):
     if not find_spec("torch"):
-        print("PyTorch is not installed. See benchmarks/requirements.txt.")
+        print("PyTorch is not installed. See docs/performance.md.")
         return
     torch.set_num_threads(1)
     heading("A training step", "spiralkit", "PyTorch", "Ratio")

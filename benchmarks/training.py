@@ -24,7 +24,7 @@ def times(name):
 def main(only):
     names = [name for name, module in PEERS.items() if find_spec(module) and re.search(only, name)]
     if absent := [name for name, module in PEERS.items() if not find_spec(module)]:
-        print(f"Not installed: {', '.join(absent)}. See benchmarks/requirements.txt.")
+        print(f"Not installed: {', '.join(absent)}. See docs/performance.md.")
     ours, theirs = times("spiralkit"), [times(name) for name in names]
     for part, title, unit in ((0, "An epoch, warm", "ms"), (1, "The whole job, from cold", "s")):
         heading(title, "spiralkit", *names)
