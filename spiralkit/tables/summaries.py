@@ -115,7 +115,7 @@ def _closing(x: Array, spread: Array, belief: Array) -> list[int]:
     """Find last rows among which is the sum or mean of all the others, such as Min, Max, Mean."""
     body, end = x[:-7], x[-7:]
     above = sum(map(_tally, np.array_split(body, len(x) // 10_000 + 1)))  # in parts, for speed
-    for count in range(1, min(8, len(x) - 2)):
+    for count in range(1, min(len(end) + 1, len(x) - 2)):
         # Taking a huge last row back out of a tally would leave only its rounding error.
         others = above + _tally(end[:-count])
         chances = _chance(x[-count:], others, spread, belief[-count:])
